@@ -421,7 +421,8 @@ TFOLD_API const char *tfold_engine_get_impl(const tfold_engine_t *engine,
 
 typedef struct tfold_primitive tfold_primitive_t;
 
-/** On a cache miss this builds kernels, so call it outside hot loops. `pd` may then be destroyed. */
+/** On a cache miss this builds kernels, so call it outside hot loops. `pd` may then be destroyed.
+ */
 TFOLD_API tfold_status_t tfold_primitive_create(tfold_primitive_t **primitive,
                                                 const tfold_primitive_desc_t *pd);
 /** Runs the primitive, or on an OpenCL stream enqueues it. Each memory has the layout that the

@@ -1,0 +1,103 @@
+/* What OpenCL C has built in, for C. Branch-free and without library calls, so that loops over
+ * these vectorise and every instruction set gives the same bits. */
+#ifndef TF_ALGEBRA_TARGET_HOST_H
+#define TF_ALGEBRA_TARGET_HOST_H
+
+TF_INLINE tf_u32 tf_bits_f32(tf_f32 x) {
+    tf_u32 bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+TF_INLINE tf_f32 tf_from_bits_f32(tf_u32 bits) {
+    tf_f32 x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+TF_INLINE tf_u64 tf_bits_f64(tf_f64 x) {
+    tf_u64 bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+TF_INLINE tf_f64 tf_from_bits_f64(tf_u64 bits) {
+    tf_f64 x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+
+/* Either argument, if one is NaN. */
+TF_INLINE tf_f32 tf_larger_f32(tf_f32 a, tf_f32 b) { return a > b ? a : b; }
+TF_INLINE tf_f64 tf_larger_f64(tf_f64 a, tf_f64 b) { return a > b ? a : b; }
+
+TF_INLINE tf_f32 tf_widen_f16(tf_u16 bits) {
+    const tf_u32 magnitude = bits & 0x7fffU;
+    const tf_u32 rebias = magnitude >= 0x7c00U ? 224U << 23 : 112U << 23;
+    const tf_u32 subnormal = tf_bits_f32((tf_f32)(tf_s32)magnitude * 0x1p-24F);
+    const tf_u32 wide = magnitude < 0x400U ? subnormal : (magnitude << 13) + rebias;
+    return tf_from_bits_f32(wide | (tf_u32)(bits & 0x8000U) << 16);
+}
+
+TF_INLINE tf_u16 tf_narrow_f16(tf_f32 x) {
+    const tf_u32 magnitude = tf_bits_f32(x) & 0x7fffffffU;
+    const tf_u32 normal = (magnitude - (112U << 23) + 0xfffU + (magnitude >> 13 & 1U)) >> 13;
+    /* The last bit of 0.5 weighs 2^-24, so the addition rounds to f16's subnormal grid. */
+    const tf_u32 subnormal = tf_bits_f32(tf_from_bits_f32(magnitude) + 0.5F) - tf_bits_f32(0.5F);
+    const tf_u32 beyond = magnitude > 0x7f800000U ? 0x7e00U : 0x7c00U;
+    const tf_u32 finite = magnitude < 113U << 23 ? subnormal : normal;
+    return (tf_u16)((magnitude >= 143U << 23 ? beyond : finite) | (tf_bits_f32(x) >> 16 & 0x8000U));
+}
+
+/* exp(x) for x <= 0, by x = k ln 2 + r and a Taylor series in r. It gives 0 where the result
+ * would be subnormal, 1 for a positive x, and keeps NaN. */
+TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
+    x = x < -88.0F ? -88.0F : x;
+    x = x > 0.0F ? 0.0F : x;
+    const tf_f32 shifted = x * 1.44269504F + (0x1.8p23F + 127);
+    const tf_f32 r = x - (shifted - (0x1.8p23F + 127)) * 0.693147181F;
+    tf_f32 series = 1.0F / 720;
+    series = series * r + 1.0F / 120;
+    series = series * r + 1.0F / 24;
+    series = series * r + 1.0F / 6;
+    series = series * r + 0.5F;
+    series = series * r + 1.0F;
+    return (series * r + 1.0F) * tf_from_bits_f32(tf_bits_f32(shifted) << 23);
+}
+
+TF_INLINE tf_f64 tf_exp_negative_f64(tf_f64 x) {
+    x = x < -709.0 ? -709.0 : x;
+    x = x > 0.0 ? 0.0 : x;
+    const tf_f64 shifted = x * 1.4426950408889634 + (0x1.8p52 + 1023);
+    const tf_f64 r = x - (shifted - (0x1.8p52 + 1023)) * 0.6931471805599453;
+    tf_f64 factorial = 479001600.0, series = 1 / factorial;
+    TF_UNROLL for (int power = 12; power > 0; power--) {
+        factorial /= power;
+        series = series * r + 1 / factorial;
+    }
+    return series * tf_from_bits_f64(tf_bits_f64(shifted) << 52);
+}
+
+/* log(x) for 0 <= x <= 1, by x = 2^k m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)).
+ * Zero and subnormals give a value near the logarithm of the least normal number. */
+TF_INLINE tf_f32 tf_log_fraction_f32(tf_f32 x) {
+    const tf_s32 k = (tf_s32)(tf_bits_f32(x) - tf_bits_f32(0.70710678F)) >> 23;
+    const tf_f32 m = tf_from_bits_f32(tf_bits_f32(x) - ((tf_u32)k << 23));
+    const tf_f32 s = (m - 1) / (m + 1);
+    tf_f32 series = 2.0F / 9;
+    TF_UNROLL for (int power = 7; power > 0; power -= 2) {
+        series = series * (s * s) + 2.0F / (tf_f32)power;
+    }
+    return x != x ? x : (tf_f32)k * 0.693147181F + series * s;
+}
+
+TF_INLINE tf_f64 tf_log_fraction_f64(tf_f64 x) {
+    const tf_s64 k = (tf_s64)(tf_bits_f64(x) - tf_bits_f64(0.7071067811865476)) >> 52;
+    const tf_f64 m = tf_from_bits_f64(tf_bits_f64(x) - ((tf_u64)k << 52));
+    const tf_f64 s = (m - 1) / (m + 1);
+    tf_f64 series = 2.0 / 21;
+    TF_UNROLL for (int power = 19; power > 0; power -= 2) series = series * (s * s) + 2.0 / power;
+    return x != x ? x : (tf_f64)(tf_s32)k * 0.6931471805599453 + series * s;
+}
+
+#endif

@@ -1,0 +1,120 @@
+/* The primitive cache: from a request to its checked descriptor, plan and kernels. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/handles.h"
+
+/* The bytes that tell one request from another. */
+typedef struct {
+    size_t size;
+    char bytes[sizeof(tf_descriptor_t) + TFOLD_ARG_COUNT * (sizeof(tfold_layout_t) + 16)];
+} recipe_key_t;
+
+static void put(recipe_key_t *key, const void *bytes, size_t size) {
+    memcpy(key->bytes + key->size, bytes, size);
+    key->size += size;
+}
+
+static void put_layout(recipe_key_t *key, int arg, const tfold_layout_t *layout) {
+    const char head[] = {(char)arg, (char)layout->data_type, (char)layout->ndims,
+                         (char)layout->is_any, (char)layout->inner_block_count};
+    put(key, head, sizeof head);
+    for (int axis = 0; axis < layout->ndims; axis++) {
+        put(key, &layout->dims[axis], sizeof(tfold_dim_t));
+        put(key, &layout->strides[axis], sizeof(tfold_dim_t));
+    }
+    for (int i = 0; i < layout->inner_block_count; i++) {
+        put(key, &layout->inner_blocks[i], sizeof(tfold_dim_t));
+        put(key, &layout->inner_block_axes[i], sizeof(int));
+    }
+}
+
+static void make_key(recipe_key_t *key, const tf_descriptor_t *request) {
+    key->size = 0;
+    put(key, request, offsetof(tf_descriptor_t, md));
+    for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++)
+        if (request->md[arg]) put_layout(key, arg, &request->md[arg]->layout);
+}
+
+static void destroy_recipe(void *value) {
+    tf_recipe_t *recipe = value;
+    if (recipe->executable) recipe->release(recipe->executable);
+    tf_plan_free(&recipe->plan);
+    free(recipe);
+}
+
+static tfold_status_t plan_recipe(tf_recipe_t *recipe) {
+    TF_TRY(tf_check_descriptor(&recipe->desc));
+    TF_TRY(tf_plan_init(&recipe->plan, &recipe->desc, &recipe->engine->caps));
+    /* The user's scratchpad may lie anywhere, so it has room to be aligned. */
+    const int64_t needed = recipe->plan.scratch_bytes;
+    const tfold_dim_t bytes = needed ? needed + TF_SCRATCH_ALIGNMENT : 0;
+    TF_TRY(tf_md_begin(&recipe->scratchpad, 1, &bytes, TFOLD_U8));
+    return tf_md_pack(&recipe->scratchpad, NULL);
+}
+
+typedef struct {
+    tfold_engine_t *engine;
+    const tf_descriptor_t *request;
+} order_t;
+
+static tfold_status_t make_recipe(const void *argument, void **value) {
+    const order_t *order = argument;
+    size_t count = 0;
+    for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) count += order->request->md[arg] != NULL;
+    tf_recipe_t *recipe = calloc(1, sizeof *recipe + count * sizeof *recipe->mds);
+    if (!recipe) return tf_no_memory("a primitive descriptor");
+    recipe->engine = order->engine;
+    recipe->release = order->engine->ops->release;
+    recipe->desc = *order->request;
+    tfold_memory_desc_t *copy = recipe->mds;
+    for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) {
+        if (!recipe->desc.md[arg]) continue;
+        *copy = *recipe->desc.md[arg];
+        recipe->desc.md[arg] = copy++;
+    }
+    const tfold_status_t status = plan_recipe(recipe);
+    if (status == TFOLD_SUCCESS)
+        *value = recipe;
+    else
+        destroy_recipe(recipe);
+    return status;
+}
+
+tfold_status_t tf_recipe_get(tf_recipe_t **recipe, tfold_engine_t *engine,
+                             const tf_descriptor_t *request) {
+    recipe_key_t key;
+    make_key(&key, request);
+    const order_t order = {engine, request};
+    const tf_cache_request_t lookup = {.cache = TFOLD_CACHE_PRIMITIVES,
+                                       .owner = engine,
+                                       .key = key.bytes,
+                                       .key_size = key.size,
+                                       .make = make_recipe,
+                                       .argument = &order,
+                                       .destroy = destroy_recipe};
+    tf_cache_entry_t *entry;
+    TF_TRY(tf_cache_get(&lookup, &entry));
+    *recipe = tf_cache_value(entry);
+    atomic_store_explicit(&(*recipe)->entry, entry, memory_order_relaxed);
+    tf_engine_retain(engine);
+    return TFOLD_SUCCESS;
+}
+
+/* Threads that race here share their builds through the kernel cache, so the loser wastes little.
+ */
+tfold_status_t tf_recipe_build(tf_recipe_t *recipe) {
+    if (recipe->executable) return TFOLD_SUCCESS;
+    void *built = NULL, *none = NULL;
+    TF_TRY(recipe->engine->ops->build(recipe->engine, &recipe->plan, &built));
+    if (built && !atomic_compare_exchange_strong(&recipe->executable, &none, built))
+        recipe->release(built);
+    return TFOLD_SUCCESS;
+}
+
+void tf_recipe_release(tf_recipe_t *recipe) {
+    if (!recipe) return;
+    tfold_engine_t *engine = recipe->engine;
+    tf_cache_release(recipe->entry);
+    tfold_engine_destroy(engine);
+}

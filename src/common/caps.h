@@ -1,0 +1,22 @@
+/* What a device can do: all that a plan may know of it. */
+#ifndef TF_COMMON_CAPS_H
+#define TF_COMMON_CAPS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    /* The CPU engine, whose plans depend on nothing else here, so that its bits never do. */
+    bool native;
+    bool f64;
+    /* NVIDIA's inline PTX: warps of 32 with shuffles, and a native f32 atomic add. */
+    bool ptx;
+    bool atomics32, atomics64;
+    bool exact_division;
+    int compute_units;
+    int max_group_size;
+    int64_t local_bytes;
+    int64_t max_argument_bytes;
+} tf_caps_t;
+
+#endif

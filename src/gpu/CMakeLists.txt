@@ -1,0 +1,1 @@
+tfold_add_part(tfold_gpu absent.c)
