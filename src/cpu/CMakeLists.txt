@@ -1,0 +1,5 @@
+tfold_add_part(tfold_cpu engine.c threads.c)
+target_link_libraries(tfold_cpu PRIVATE PkgConfig::HWLOC)
+if(TFOLD_WITH_OPENMP)
+  target_link_libraries(tfold_cpu PRIVATE OpenMP::OpenMP_C)
+endif()

@@ -1,0 +1,4 @@
+#ifndef TF_PLAN_CPU_TUNING_H
+#define TF_PLAN_CPU_TUNING_H
+enum { TF_CPU_BYTES_PER_WORKER = 64 << 10, TF_CPU_SHARES_PER_WORKER = 4 };
+#endif
