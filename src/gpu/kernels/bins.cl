@@ -1,0 +1,149 @@
+/* bins: scatters a group's updates into accumulators in local memory.
+ *
+ * Constants  ITEMS     updates for each work-item in a tile
+ *            OWNED     bins that each work-item reads back and keeps in registers
+ *            STRETCH   tiles that the words of bin_words.cl can take before that
+ *            SETTLES   the group writes the outputs; otherwise partial results, in ACCS and TALLIES
+ * Order      The words are exact, and stretches and partial results merge in a fixed order.
+ */
+#include "gpu/kernels/updates.cl"
+
+#define BINS (OWNED * GROUP_SIZE)
+#define TILE (ITEMS * GROUP_SIZE)
+/* The float form marks the bins that it reaches even when it does not count. */
+#define HAS_TALLY (COUNTS || FOLD_IS_SUM)
+#include "gpu/kernels/bin_items.cl"
+#include "gpu/kernels/bin_words.cl"
+
+typedef struct {
+    acc_t acc[OWNED];
+    rank_t count[OWNED];
+} owned_t;
+
+/* The whole group must call it. */
+TF_INLINE void deposit_tile(const call_t *call, __local uint *words, const share_t *share,
+                            index_t tile, const TF_OPTIONS *o) {
+    const index_t first = tile + local_id();
+    loaded_t loaded[ITEMS];
+    ulong bits[ITEMS];
+    uint bin[ITEMS], count[ITEMS];
+    acc_t acc[ITEMS];
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) loaded[i] =
+        load_item(call, share, first + i * GROUP_SIZE);
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) bits[i] =
+        bits_of(call, &loaded[i], first + i * GROUP_SIZE);
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+        bin[i] = bin_of(call, share, &loaded[i], first + i * GROUP_SIZE);
+        acc[i] = acc_of_update(bits[i], o);
+        count[i] = 1;
+    }
+    /* Sorted or equal indices would queue on one word, so runs merge in registers first. */
+    TF_UNROLL for (int i = 1; i < ITEMS; i++) {
+        if (bin[i] != bin[i - 1]) continue;
+        acc[i] = op_merge(acc[i - 1], acc[i], o);
+        count[i] += count[i - 1];
+        bin[i - 1] = NO_BIN;
+    }
+    /* Here, after the loads, the words are known to be clear. */
+    local_barrier();
+#if HAS_LEAD
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+        if (bin[i] != NO_BIN) atomic_max(words + bin[i], lead_of(acc[i]));
+    }
+    local_barrier();
+#endif
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+        if (bin[i] != NO_BIN) deposit(words + bin[i], acc[i], count[i]);
+    }
+}
+
+TF_INLINE void clear_owned_words(__local uint *words) {
+    TF_UNROLL for (int i = 0; i < OWNED * WORDS; i++) words[i * GROUP_SIZE + local_id()] = 0;
+}
+
+TF_INLINE void collect_owned(owned_t *owned, const __local uint *words, const TF_OPTIONS *o) {
+    TF_UNROLL for (int i = 0; i < OWNED; i++) {
+        uint word[WORDS], count;
+        TF_UNROLL for (int plane = 0; plane < WORDS; plane++) {
+            word[plane] = *WORD_OF(words + i * GROUP_SIZE + local_id(), plane);
+        }
+        owned->acc[i] = op_merge(owned->acc[i], collect(word, &count), o);
+        owned->count[i] += count;
+    }
+}
+
+#if STEP_IS_BUCKETS
+/* Two steps of summing keep the chain of additions short. */
+TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, const share_t *share,
+                            const TF_OPTIONS *o) {
+    for (index_t first = 0; first < share->chunks; first += 64) {
+        acc_t block[OWNED];
+        TF_UNROLL for (int i = 0; i < OWNED; i++) block[i] = op_identity(o);
+        for (index_t chunk = first; chunk < min(first + 64, share->chunks); chunk++) {
+            TF_UNROLL for (int i = 0; i < OWNED; i++) {
+                const index_t at =
+                    (share->first_chunk + chunk) * BINS + i * GROUP_SIZE + local_id();
+                block[i] = op_merge(block[i], ((__global acc_t *)ACCS)[at], o);
+                if (HAS_TALLY) owned->count[i] += ((__global rank_t *)TALLIES)[at];
+            }
+        }
+        TF_UNROLL for (int i = 0; i < OWNED; i++) owned->acc[i] =
+            op_merge(owned->acc[i], block[i], o);
+    }
+}
+#endif
+
+TF_INLINE void store_owned(const call_t *call, owned_t *owned, const share_t *share,
+                           const TF_OPTIONS *o) {
+#if SETTLES
+    packet_t old[OWNED];
+    TF_UNROLL for (int i = 0; i < OWNED; i++) {
+        const cell_t cell = cell_of(call, share, i * GROUP_SIZE + local_id());
+        if (!HAS_TALLY) owned->count[i] = (rank_t)count_from_acc(owned->acc[i], o);
+        old[i] = empty_packet();
+        if (cell.exists)
+            old[i] = load_old(call, cell.key, cell.w, 1, owned->acc[i], owned->count[i], o);
+    }
+#endif
+    TF_UNROLL for (int i = 0; i < OWNED; i++) {
+        const cell_t cell = cell_of(call, share, i * GROUP_SIZE + local_id());
+        if (!cell.exists && !STEP_IS_CHUNKS) continue;
+#if SETTLES
+        settle(call, cell.key, cell.w, 1, &owned->acc[i], owned->count[i], &old[i], o);
+#else
+#if STEP_IS_CHUNKS
+        const index_t at = group_id() * BINS + i * GROUP_SIZE + local_id();
+#else
+        const index_t key = key_of(call, cell.key.batch, cell.key.along);
+        const index_t at = (share->chunk * BATCHES * TARGETS + key) * SLICE + cell.w;
+#endif
+        ((__global acc_t *)ACCS)[at] = owned->acc[i];
+        if (HAS_TALLY) ((__global rank_t *)TALLIES)[at] = owned->count[i];
+#endif
+    }
+}
+
+KERNEL(bins) {
+    OPEN_CALL;
+    __local uint words[WORDS * BINS];
+    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const share_t share = share_of(call);
+    owned_t owned;
+    TF_UNROLL for (int i = 0; i < OWNED; i++) {
+        owned.acc[i] = op_identity(o);
+        owned.count[i] = 0;
+    }
+    for (index_t first = 0; first < share.items; first += STRETCH * TILE) {
+        clear_owned_words(words);
+        const index_t tiles =
+            STRETCH > 1 ? min((share.items - first + TILE - 1) / TILE, (index_t)STRETCH) : 1;
+        for (index_t tile = 0; tile < tiles; tile++)
+            deposit_tile(call, words, &share, first + tile * TILE, o);
+        local_barrier();
+        collect_owned(&owned, words, o);
+    }
+#if STEP_IS_BUCKETS
+    merge_chunks(call, &owned, &share, o);
+#endif
+    if (!STEP_IS_CHUNKS || share.items > 0) store_owned(call, &owned, &share, o);
+}

@@ -1,0 +1,53 @@
+/* A scatter's entries and keys, as plan/scatter.h defines them.
+ *
+ * Constants  BATCH_INNER; RANK_BITS, the width of a stored entry or key
+ * Values     BATCHES, LENGTH, TARGETS, SLICE (the width)
+ */
+#ifndef TF_KERNELS_ENTRIES_CL
+#define TF_KERNELS_ENTRIES_CL
+
+#include "gpu/kernels/packets.cl"
+
+typedef TF_CAT(tf_u, RANK_BITS) rank_t;
+/* The target, or key, of an index that names none. */
+#define NOWHERE ((rank_t)-1)
+
+/* Of sorted entries. */
+typedef struct __attribute__((aligned(RANK_BITS / 4))) {
+    rank_t begin, end;
+} range_t;
+
+/* For a key, `along` is the target. */
+typedef struct {
+    index_t batch, along;
+} spot_t;
+
+/* The offset of an element in the tensor `name`. */
+#define OFFSET_IN(name, spot, w)                                                                   \
+    (name##_BATCH((spot).batch) + name##_ALONG((spot).along) + name##_SLICE(w))
+
+/* The later passes of the sort know nothing of the shape, so that all scatters share their builds.
+ */
+#ifdef BATCHES
+
+TF_INLINE spot_t spot_of(const call_t *call, index_t number, index_t by_extent, index_t extent) {
+    const index_t by_batches = BY_BATCHES(number);
+    if (BATCH_INNER || SINGLE_BATCH) return (spot_t){number - by_batches * BATCHES, by_batches};
+    return (spot_t){by_extent, number - by_extent * extent};
+}
+
+TF_INLINE spot_t spot_of_entry(const call_t *call, index_t entry) {
+    return spot_of(call, entry, BY_LENGTH(entry), LENGTH);
+}
+
+TF_INLINE spot_t spot_of_key(const call_t *call, index_t key) {
+    return spot_of(call, key, BY_TARGETS(key), TARGETS);
+}
+
+TF_INLINE index_t key_of(const call_t *call, index_t batch, index_t target) {
+    return BATCH_INNER ? target * BATCHES + batch : batch * TARGETS + target;
+}
+
+#endif
+
+#endif

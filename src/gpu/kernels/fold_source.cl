@@ -1,0 +1,116 @@
+/* The loop of a reduction's first phase: folds one work-item's share of the source.
+ *
+ * Constants  ALONG_REDUCED  vectors lie along the reduced index and fold into one accumulator;
+ *                           otherwise along the kept index, with an accumulator for each lane
+ *            UNROLL         steps that are loaded together; a step is a vector
+ *            LIMITS         how many padded axes mask elements
+ * Values     WHOLE_STEPS    steps below this repeat no element
+ *            ALIGNED        such steps are aligned if the first one is
+ *            POSITION_STEP  between neighbours along the reduced index
+ * Addresses  SRC_KEPT + SRC_REDUCED; POSITION_KEPT + POSITION_REDUCED; and for each limit,
+ *            LIMIT_KEPT + LIMIT_REDUCED, which is negative where the element exists
+ */
+#define FULL_VECTOR (0xffffffffU >> (32 - VECTOR))
+/* Steps in one call of the fold. */
+#define BLOCK (ALONG_REDUCED && UNROLL * VECTOR > TF_MAX_BLOCK ? TF_MAX_BLOCK / VECTOR : UNROLL)
+
+typedef struct {
+    packet_t packet[UNROLL];
+    /* Each step's first reduced index, and a bit for each of its elements that takes part. */
+    index_t reduced[UNROLL];
+    uint valid[UNROLL];
+} batch_t;
+
+TF_INLINE void fold_batch(const call_t *call, acc_t *acc, const batch_t *batch, index_t kept,
+                          bool whole, const TF_OPTIONS *o) {
+    const int each = ALONG_REDUCED ? VECTOR : 1;
+    TF_UNROLL for (int lane = 0; lane < LANES; lane++) {
+        TF_UNROLL for (int first = 0; first < UNROLL; first += BLOCK) {
+            TF_VAL x[TF_MAX_BLOCK];
+            TF_POS position[TF_MAX_BLOCK];
+            uint valid = 0;
+            TF_UNROLL for (int step = 0; step < BLOCK; step++) {
+                const uint bits = batch->valid[first + step];
+                valid |= (ALONG_REDUCED ? bits : bits >> lane & 1U) << step * each;
+                TF_UNROLL for (int i = 0; i < each; i++) {
+                    x[step * each + i] =
+                        value_of(packet_get(&batch->packet[first + step], lane + i, ELEMENT_BYTES));
+                    position[step * each + i] =
+                        (TF_POS)(POSITION_KEPT(kept + lane) +
+                                 POSITION_REDUCED(batch->reduced[first + step]) +
+                                 i * POSITION_STEP);
+                }
+            }
+            acc[lane] =
+                op_fold(acc[lane], x, position, BLOCK * each, whole ? TF_ALL_VALID : valid, o);
+        }
+    }
+}
+
+/* A bit for each element of a step that is no padding. */
+TF_INLINE uint existing(const call_t *call, index_t kept, index_t reduced) {
+    uint bits = FULL_VECTOR;
+    TF_UNROLL for (int limit = 0; limit < LIMITS; limit++) {
+        TF_UNROLL for (int i = 0; i < VECTOR; i++) {
+            const index_t beyond = LIMIT_KEPT(limit, kept + (ALONG_REDUCED ? 0 : i)) +
+                                   LIMIT_REDUCED(limit, reduced + (ALONG_REDUCED ? i : 0));
+            bits &= (offset_t)beyond < 0 ? ~0U : ~(1U << i);
+        }
+    }
+    return bits;
+}
+
+/* The same for all of a step at once. `worst` holds each limit's largest kept part. */
+TF_INLINE bool all_exist(const call_t *call, const offset_t *worst, index_t reduced) {
+    bool all = true;
+    TF_UNROLL for (int limit = 0; limit < LIMITS; limit++) {
+        const index_t last = reduced + (ALONG_REDUCED ? VECTOR - 1 : 0);
+        all &= worst[limit] + (offset_t)LIMIT_REDUCED(limit, last) < 0;
+    }
+    return all;
+}
+
+TF_INLINE void fold_share(const call_t *call, acc_t *acc, index_t kept, index_t begin, index_t end,
+                          uint member, const TF_OPTIONS *o) {
+    __global char *const src = element_at(SRC, SRC_KEPT(kept), ELEMENT_BYTES);
+    const bool aligned = ALIGNED && is_aligned(src, VECTOR * ELEMENT_BYTES);
+    offset_t worst[LIMITS + 1];
+    TF_UNROLL for (int limit = 0; limit < LIMITS; limit++) {
+        worst[limit] = (offset_t)LIMIT_KEPT(limit, kept);
+        TF_UNROLL for (int lane = 1; lane < LANES; lane++) {
+            worst[limit] = max(worst[limit], (offset_t)LIMIT_KEPT(limit, kept + lane));
+        }
+    }
+    const index_t whole_end = min(end, (index_t)WHOLE_STEPS);
+
+    for (index_t base = begin; base + member < end; base += TEAM * UNROLL) {
+        batch_t batch;
+        index_t offset[UNROLL];
+        uint wanted = 0;
+        /* The same for the whole team, so that its loads stay together. */
+        bool whole = base + TEAM * UNROLL <= whole_end;
+        TF_UNROLL for (int i = 0; i < UNROLL; i++) {
+            const index_t step = base + member + i * TEAM;
+            const vector_t vector = ALONG_REDUCED ? vector_at(call, step) : (vector_t){step, 0};
+            batch.reduced[i] = vector.first;
+            batch.valid[i] = step < end ? FULL_VECTOR >> vector.repeated << vector.repeated : 0;
+            offset[i] = SRC_REDUCED(vector.first);
+            whole &= all_exist(call, worst, vector.first);
+            wanted |= (uint)(step < end && all_exist(call, worst, vector.first)) << i;
+        }
+        if (whole) {
+            load_packets(batch.packet, UNROLL, ~0U, src, offset, ELEMENT_BYTES, VECTOR, aligned);
+            fold_batch(call, acc, &batch, kept, true, o);
+            continue;
+        }
+        load_packets(batch.packet, UNROLL, wanted, src, offset, ELEMENT_BYTES, VECTOR,
+                     aligned && !RAGGED);
+        TF_UNROLL for (int i = 0; i < UNROLL; i++) {
+            if (LIMITS == 0 || wanted >> i & 1U || !batch.valid[i]) continue;
+            batch.valid[i] &= existing(call, kept, batch.reduced[i]);
+            batch.packet[i] = load_some(element_at(src, offset[i], ELEMENT_BYTES), ELEMENT_BYTES,
+                                        VECTOR, batch.valid[i]);
+        }
+        fold_batch(call, acc, &batch, kept, false, o);
+    }
+}

@@ -1,0 +1,33 @@
+/* last_write: `update` by plain writes, in three launches that touch only the keys that are named.
+ *
+ * Constants  STEP_IS_CLEAR  zeroes LAST[key] for each entry
+ *            STEP_IS_CLAIM  raises it to the entry's coordinate
+ *            STEP_IS_WRITE  the entry that holds the claim copies its slice, a vector a work-item
+ */
+#include "gpu/kernels/indices.cl"
+
+KERNEL(last_write) {
+    OPEN_CALL;
+    const index_t number = BY_VECTORS(global_id());
+    if (number >= ENTRIES) return;
+    /* Claiming from the end, most entries of a hot key find that they have lost. */
+    const spot_t spot = spot_of_entry(call, STEP_IS_CLAIM ? ENTRIES - 1 - number : number);
+    const tuple_t tuple = load_tuple(call, spot);
+#if STEP_IS_WRITE
+    const index_t w = (global_id() - number * VECTORS) * VECTOR;
+    const packet_t update =
+        load_packet(element_at(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES), DST_BYTES, VECTOR);
+#endif
+    const spot_t key = {spot.batch, target_of(call, &tuple, spot)};
+    if (key.along == NOWHERE) return;
+    __global uint *last = (__global uint *)LAST + key_of(call, key.batch, key.along);
+#if STEP_IS_CLEAR
+    if (!known_zero(last)) *last = 0;
+#elif STEP_IS_CLAIM
+    if (!known_at_least(last, (uint)spot.along)) atomic_max(last, (uint)spot.along);
+#else
+    if (*last == spot.along)
+        store_packet(element_at(DST, OFFSET_IN(DST, key, w), DST_BYTES), DST_BYTES, VECTOR,
+                     &update);
+#endif
+}

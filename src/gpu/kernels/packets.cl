@@ -1,0 +1,141 @@
+/* Loads and stores of raw elements, singly or in packets of up to 16 bytes. `bytes`, the size of an
+ * element, and `count` are constants at every call. Alignment picks only the way of loading. */
+#ifndef TF_KERNELS_PACKETS_CL
+#define TF_KERNELS_PACKETS_CL
+
+#include "gpu/kernels/portability.cl"
+
+typedef struct {
+    uint word[4];
+} packet_t;
+
+TF_INLINE __global char *element_at(__global char *base, index_t offset, int bytes) {
+    return base + (long)(offset_t)offset * bytes;
+}
+
+TF_INLINE ulong load_bits(const __global char *at, int bytes) {
+    return bytes == 8   ? *(const __global ulong *)at
+           : bytes == 4 ? *(const __global uint *)at
+           : bytes == 2 ? *(const __global ushort *)at
+                        : *(const __global uchar *)at;
+}
+
+TF_INLINE void store_bits(__global char *at, int bytes, ulong bits) {
+    if (bytes == 8) *(__global ulong *)at = bits;
+    if (bytes == 4) *(__global uint *)at = (uint)bits;
+    if (bytes == 2) *(__global ushort *)at = (ushort)bits;
+    if (bytes == 1) *(__global uchar *)at = (uchar)bits;
+}
+
+TF_INLINE ulong load_element(__global char *base, index_t offset, int bytes) {
+    return load_bits(element_at(base, offset, bytes), bytes);
+}
+
+TF_INLINE void store_element(__global char *base, index_t offset, int bytes, ulong bits) {
+    store_bits(element_at(base, offset, bytes), bytes, bits);
+}
+
+TF_INLINE packet_t empty_packet(void) {
+    const packet_t packet = {{0, 0, 0, 0}};
+    return packet;
+}
+
+TF_INLINE ulong packet_get(const packet_t *packet, int i, int bytes) {
+    if (bytes == 8) return (ulong)packet->word[2 * i + 1] << 32 | packet->word[2 * i];
+    return packet->word[i * bytes / 4] >> (i * bytes % 4 * 8) & 0xffffffffU >> (32 - 8 * bytes);
+}
+
+/* Element i must still be zero. */
+TF_INLINE void packet_put(packet_t *packet, int i, int bytes, ulong bits) {
+    if (bytes == 8) {
+        packet->word[2 * i] = (uint)bits;
+        packet->word[2 * i + 1] = (uint)(bits >> 32);
+    } else {
+        const uint element = (uint)bits & 0xffffffffU >> (32 - 8 * bytes);
+        packet->word[i * bytes / 4] |= element << (i * bytes % 4 * 8);
+    }
+}
+
+TF_INLINE bool is_aligned(const __global char *at, int size) {
+    return ((size_t)at & (size_t)(size - 1)) == 0;
+}
+
+TF_INLINE packet_t load_aligned(const __global char *at, int bytes, int count) {
+    packet_t packet = empty_packet();
+    if (bytes * count == 16) {
+        const uint4 words = *(const __global uint4 *)at;
+        packet = (packet_t){{words.x, words.y, words.z, words.w}};
+    } else {
+        packet_put(&packet, 0, bytes * count, load_bits(at, bytes * count));
+    }
+    return packet;
+}
+
+/* Reads only the elements whose bit of `valid` is set. */
+TF_INLINE packet_t load_some(const __global char *at, int bytes, int count, uint valid) {
+    packet_t packet = empty_packet();
+    TF_UNROLL for (int i = 0; i < count; i++) {
+        packet_put(&packet, i, bytes, valid >> i & 1U ? load_bits(at + i * bytes, bytes) : 0);
+    }
+    return packet;
+}
+
+TF_INLINE packet_t load_unaligned(const __global char *at, int bytes, int count) {
+#if HAS_UNALIGNED_WORDS
+    if (bytes < 4 && bytes * count >= 4) {
+        packet_t packet = empty_packet();
+        load_unaligned_words(packet.word, at, bytes * count / 4);
+        return packet;
+    }
+#endif
+    return load_some(at, bytes, count, 0xffffffffU);
+}
+
+/* Reads the packets whose bit of `wanted` is set; the others are zero. The test of alignment stands
+ * outside the loops, so that all the loads are in flight together. */
+TF_INLINE void load_packets(packet_t *packet, int packets, uint wanted, __global char *base,
+                            const index_t *offset, int bytes, int count, bool aligned) {
+    if (aligned || count == 1) {
+        TF_UNROLL for (int i = 0; i < packets; i++) {
+            packet[i] = empty_packet();
+            if (wanted >> i & 1U)
+                packet[i] = load_aligned(element_at(base, offset[i], bytes), bytes, count);
+        }
+    } else {
+        TF_UNROLL for (int i = 0; i < packets; i++) {
+            packet[i] = empty_packet();
+            if (wanted >> i & 1U)
+                packet[i] = load_unaligned(element_at(base, offset[i], bytes), bytes, count);
+        }
+    }
+}
+
+TF_INLINE packet_t load_packet(const __global char *at, int bytes, int count) {
+    if (count == 1 || is_aligned(at, bytes * count)) return load_aligned(at, bytes, count);
+    return load_unaligned(at, bytes, count);
+}
+
+TF_INLINE void store_packet(__global char *at, int bytes, int count, const packet_t *packet) {
+    if (count > 1 && !is_aligned(at, bytes * count)) {
+        TF_UNROLL for (int i = 0; i < count; i++) {
+            store_bits(at + i * bytes, bytes, packet_get(packet, i, bytes));
+        }
+    } else if (bytes * count == 16) {
+        *(__global uint4 *)at =
+            (uint4)(packet->word[0], packet->word[1], packet->word[2], packet->word[3]);
+    } else {
+        store_bits(at, bytes * count, packet_get(packet, 0, bytes * count));
+    }
+}
+
+/* Stores `count` neighbouring elements, in as few packets as they fill. */
+TF_INLINE void store_neighbours(__global char *at, int bytes, int count, const ulong *bits) {
+    const int each = bytes * count > 16 ? 16 / bytes : count;
+    TF_UNROLL for (int first = 0; first < count; first += each) {
+        packet_t packet = empty_packet();
+        TF_UNROLL for (int i = 0; i < each; i++) packet_put(&packet, i, bytes, bits[first + i]);
+        store_packet(at + first * bytes, bytes, each, &packet);
+    }
+}
+
+#endif

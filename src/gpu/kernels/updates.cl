@@ -1,0 +1,83 @@
+/* A scatter's updates as elements of its fold, and its last step.
+ *
+ * Constants  DST_TYPE, DST_BYTES, DST_EXACT
+ *            FETCHES    `update`: the fold finds the last coordinate, whose bits are then copied
+ *            HAS_SRC, WITH_OLD, BLANK   as in plan/scatter.h
+ *            STARTED    the outputs already hold what they do where nothing lands
+ *            COUNT_BYTES, WINNER_BYTES  of the optional outputs, or 0
+ */
+#include "gpu/kernels/entries.cl"
+#include "gpu/kernels/operator.cl"
+
+#include "algebra/settle.inc"
+
+TF_INLINE ulong load_update(const call_t *call, spot_t spot, index_t w) {
+    return FETCHES ? spot.along : load_element(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES);
+}
+
+TF_INLINE acc_t acc_of_update(ulong bits, const TF_OPTIONS *o) {
+    const TF_VAL x = value_of(bits);
+    const TF_POS position = 0;
+    return op_fold(op_identity(o), &x, &position, 1, 1, o);
+}
+
+/* For a strategy that keeps no counts: 0 or 1. The plan allows it where an accumulator that still
+ * holds the identity leaves the old value as it is. */
+TF_INLINE index_t count_from_acc(acc_t acc, const TF_OPTIONS *o) {
+    const acc_words_t now = {acc}, start = {op_identity(o)};
+    bool moved = false;
+    TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) moved |= now.word[i] != start.word[i];
+    return moved;
+}
+
+/* Whether an element of dst is written. */
+TF_INLINE bool is_written(const call_t *call, index_t count) {
+    return count > 0 || !(STARTED || call->values.in_place);
+}
+
+/* What settle() needs from memory: the old bits, or for FETCHES the last update's, which `acc`
+ * must then already name. Either way it is one load, which can be in flight early. */
+TF_INLINE packet_t load_old(const call_t *call, spot_t key, index_t w, int lanes, acc_t acc,
+                            index_t count, const TF_OPTIONS *o) {
+    const spot_t last = {key.batch, (index_t)op_finish(acc, false, o).integer.low};
+    __global char *at = element_at(UPDATES, OFFSET_IN(UPDATES, last, w), DST_BYTES);
+    bool needed = FETCHES && count > 0;
+#if HAS_SRC
+    if (!needed) at = element_at(SRC, OFFSET_IN(SRC, key, w), DST_BYTES);
+    needed |= count > 0 ? WITH_OLD : is_written(call, count);
+#endif
+    return needed ? load_packet(at, DST_BYTES, lanes) : empty_packet();
+}
+
+/* Writes `lanes` neighbouring elements of the slice, from w on, that `count` updates reached. */
+TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, const acc_t *acc,
+                      index_t count, const packet_t *old, const TF_OPTIONS *o) {
+    packet_t result = empty_packet();
+    TF_POS winner[16];
+    TF_UNROLL for (int lane = 0; lane < lanes; lane++) winner[lane] = -1;
+    if (count == 0 ? HAS_SRC : FETCHES) {
+        result = *old;
+    } else if (count == 0) {
+        TF_UNROLL for (int lane = 0; lane < lanes; lane++)
+            packet_put(&result, lane, DST_BYTES, BLANK);
+    } else {
+        TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
+            const TF_VAL before = value_of(packet_get(old, lane, DST_BYTES));
+            const TF_RESULT after = op_settle(acc[lane], count, before, WITH_OLD, &winner[lane], o);
+            packet_put(&result, lane, DST_BYTES,
+                       TF_R(tf_encode_result)(after, DST_EXACT, DST_TYPE, FLAGS));
+        }
+    }
+    if (is_written(call, count))
+        store_packet(element_at(DST, OFFSET_IN(DST, key, w), DST_BYTES), DST_BYTES, lanes, &result);
+    if (count == 0 && STARTED) return;
+    TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
+#if COUNT_BYTES
+        store_element(DST_COUNT, OFFSET_IN(DST_COUNT, key, w + lane), COUNT_BYTES, count);
+#endif
+#if WINNER_BYTES
+        store_element(DST_WINNER, OFFSET_IN(DST_WINNER, key, w + lane), WINNER_BYTES,
+                      (ulong)(long)winner[lane]);
+#endif
+    }
+}

@@ -1,0 +1,34 @@
+/* The OpenCL engine's own objects. */
+#ifndef TF_GPU_OBJECTS_H
+#define TF_GPU_OBJECTS_H
+
+#include "gpu/runtime/runtime.h"
+#include "plan/plan.h"
+
+typedef struct {
+    tfold_engine_t base;
+    tf_device_t device;
+} tf_gpu_engine_t;
+
+typedef struct {
+    tfold_stream_t base;
+    tf_queue_t queue;
+    /* A tf_stream_state_t. */
+    void *state;
+    /* A scatter may have left a bad index there since the last wait. */
+    bool may_have_report;
+    /* A call failed part-way, so what should be zero there may not be. */
+    bool state_is_dirty;
+} tf_gpu_stream_t;
+
+/* A NULL context or queue is made. */
+tfold_status_t tf_gpu_engine_open(tfold_engine_t **engine, cl_device_id device, cl_context context);
+tfold_status_t tf_gpu_stream_open(tfold_engine_t *engine, cl_command_queue queue,
+                                  tfold_stream_t **stream);
+
+tfold_status_t tf_gpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable);
+void tf_gpu_release(void *executable);
+tfold_status_t tf_gpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const void *executable,
+                          const tf_call_t *call);
+
+#endif

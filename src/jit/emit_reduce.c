@@ -1,0 +1,188 @@
+/* The constants of reduce.cl and reduce_slabs.cl. */
+#include "jit/emit.h"
+#include "plan/gpu/reduce.h"
+
+static void put_layout_address(tf_kernel_t *k, const tf_nest_t *kept,
+                               const tfold_memory_desc_t *md) {
+    tf_address_t address;
+    tf_address_of_layout(&address, kept, &md->layout, NULL);
+    tf_put_address(k, &address);
+}
+
+static void put_operand(tf_kernel_t *k, const tf_plan_t *plan, const tf_nest_t *kept, int arg) {
+    tf_put(k, "post_operand(");
+    tf_put_place(k, (tf_region_t){arg, 0});
+    tf_put(k, ", ");
+    put_layout_address(k, kept, plan->desc->md[arg]);
+    tf_put(k, ", ");
+    tf_put_number(k, plan->desc->md[arg]->layout.data_type);
+    tf_put(k, ")");
+}
+
+/* One nested expression, the first post-op innermost. */
+static void emit_post_ops(tf_kernel_t *k, const tf_plan_t *plan, const tf_nest_t *kept) {
+    const tf_post_op_t *ops = plan->desc->settings.post_ops;
+    const int count = plan->desc->settings.post_op_count;
+    const tfold_data_type_t real = plan->reduction->op.real;
+    tf_put(k, "\n#define POST_OPS(value, x) ");
+    for (int i = count - 1; i >= 0; i--) {
+        if (ops[i].kind == TF_POST_SUM)
+            tf_put(k, "post_sum(");
+        else
+            tf_text_printf(&k->constants, "post_%s(%d, ",
+                           ops[i].kind == TF_POST_BINARY ? "binary" : "eltwise", ops[i].function);
+    }
+    tf_put(k, "value");
+    for (int i = 0; i < count; i++) {
+        tf_put(k, ", ");
+        if (ops[i].kind != TF_POST_BINARY) {
+            tf_put_real(k, ops[i].alpha, real);
+            tf_put(k, ", ");
+        }
+        if (ops[i].kind == TF_POST_ELTWISE)
+            tf_put_real(k, ops[i].beta, real);
+        else
+            put_operand(k, plan, kept,
+                        ops[i].kind == TF_POST_SUM ? TFOLD_ARG_DST : TFOLD_ARG_POST_OP(i));
+        tf_put(k, ")");
+    }
+}
+
+/* The part of a limit's coordinate that these loops make; with `whole`, less its extent. */
+static void put_limit(tf_kernel_t *k, const tf_nest_t *nest, tf_limit_t limit, bool whole) {
+    tf_address_t address;
+    tf_address_of_coordinate(&address, nest, limit.axis);
+    if (whole) address.base -= limit.extent;
+    tf_put_address(k, &address);
+}
+
+static void emit_limits(tf_kernel_t *k, const char *head, const tf_nest_t *nest,
+                        const tf_limits_t *limits, bool whole) {
+    tf_put(k, head);
+    for (int i = 0; i < limits->count; i++) {
+        tf_text_printf(&k->constants, "limit == %d ? ", i);
+        put_limit(k, nest, limits->limit[i], whole);
+        tf_put(k, " : ");
+    }
+    tf_put(k, "0)");
+}
+
+static void emit_results(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_phase_t *phase) {
+    const tf_reduction_t *problem = plan->reduction;
+    const tfold_memory_desc_t *dst = plan->desc->md[TFOLD_ARG_DST];
+    tf_address_t address;
+    tf_address_of_layout(&address, &phase->kept, &dst->layout, NULL);
+    tf_emit_buffer(k, "DST", TFOLD_ARG_DST);
+    tf_emit_type(k, "DST", dst->layout.data_type);
+    tf_emit_constant(k, "DST_EXACT", problem->op.exact);
+    tf_emit_address(k, "DST", "_AT", &address);
+    const int64_t run = tf_min(tf_address_run(&address), phase->run);
+    tf_emit_constant(k, "STORES_NEIGHBOURS",
+                     !phase->slabs && !phase->along_reduced && problem->kept_limits.count == 0 &&
+                         tf_address_stride(&address) == 1 && run % phase->vector == 0);
+    tf_put(k, "\n#define EXISTS(x) (true");
+    for (int i = 0; i < problem->kept_limits.count; i++) {
+        tf_put(k, " && 0 > (offset_t)");
+        put_limit(k, &phase->kept, problem->kept_limits.limit[i], true);
+    }
+    tf_put(k, ")");
+    emit_post_ops(k, plan, &phase->kept);
+
+    tf_emit_constant(k, "HAS_SECOND", problem->second_output >= 0);
+    if (problem->second_output < 0) return;
+    const tfold_memory_desc_t *second = plan->desc->md[problem->second_output];
+    tf_emit_buffer(k, "SECOND", problem->second_output);
+    tf_emit_type(k, "SECOND", second->layout.data_type);
+    tf_emit_constant(k, "SECOND_EXACT", problem->op.second_exact);
+    tf_put(k, "\n#define SECOND_AT(x) ");
+    put_layout_address(k, &phase->kept, second);
+}
+
+static void emit_positions(tf_kernel_t *k, const tf_reduction_t *problem,
+                           const tf_reduce_phase_t *phase) {
+    tf_address_t address;
+    tf_address_of_positions(&address, &phase->kept);
+    tf_emit_address(k, "POSITION", "_KEPT", &address);
+    tf_address_of_positions(&address, &phase->reduced);
+    address.base = problem->position_base;
+    tf_emit_address(k, "POSITION", "_REDUCED", &address);
+    if (tf_address_stride(&address) == 1)
+        tf_emit_constant(k, "POSITION_STEP", 1);
+    else
+        tf_emit_value(k, "POSITION_STEP", tf_address_stride(&address));
+}
+
+static void emit_slabs(tf_kernel_t *k, const tf_reduction_t *problem,
+                       const tf_reduce_phase_t *phase) {
+    k->name = "reduce_slabs";
+    tf_emit_constant(k, "VECTOR", phase->vector);
+    tf_emit_constant(k, "LOADS", phase->loads);
+    tf_emit_constant(k, "ELEMENT_BITS", 8 * TF_PACKET_BYTES / phase->vector);
+    tf_emit_value(k, "SRC_BASE", problem->src_base);
+    tf_emit_value(k, "ELEMENTS", tf_nest_size(&problem->nest));
+    tf_emit_value(k, "TILE", phase->slabs * phase->slab);
+    tf_emit_value(k, "TILE_OUTPUTS", phase->slabs * phase->slab / phase->steps);
+}
+
+static void emit_teams(tf_kernel_t *k, const tf_reduce_phase_t *phase) {
+    k->name = "reduce";
+    const bool ragged = phase->along_reduced && phase->run % phase->vector != 0;
+    const bool one_run = phase->run == tf_nest_size(&phase->reduced);
+    tf_emit_vectors(k, phase->vector, phase->run);
+    tf_emit_team(k, &phase->team);
+    tf_emit_constant(k, "FIRST", phase->first);
+    tf_emit_constant(k, "LAST", phase->last);
+    tf_emit_constant(k, "ALONG_REDUCED", phase->along_reduced);
+    tf_emit_constant(k, "ATOMIC_COMBINE", phase->combine == TF_COMBINE_ATOMIC);
+    tf_emit_constant(k, "LAST_GROUP", phase->combine == TF_COMBINE_LAST_GROUP);
+    tf_emit_value(k, "ALIGNED", phase->aligned);
+    tf_emit_value(k, "SLOTS", phase->slots);
+    tf_emit_value(k, "CHUNK", phase->chunk);
+    tf_emit_value(k, "SPLITS", phase->splits);
+    tf_emit_value(k, "WHOLE_STEPS", !ragged ? phase->steps : one_run ? phase->steps - 1 : 0);
+    tf_emit_divisor(k, "BLOCKS", phase->launch.groups / phase->splits);
+    tf_emit_constant(k, "LIMITS", phase->limits.count);
+    emit_limits(k, "\n#define LIMIT_KEPT(limit, x) (", &phase->kept, &phase->limits, true);
+    emit_limits(k, "\n#define LIMIT_REDUCED(limit, x) (", &phase->reduced, &phase->limits, false);
+
+    if (!phase->first) tf_emit_region(k, "PARTIALS_IN", phase->partials_in);
+    if (!phase->last || phase->combine != TF_COMBINE_PHASE)
+        tf_emit_region(k, "PARTIALS_OUT", phase->partials_out);
+    if (phase->combine == TF_COMBINE_LAST_GROUP)
+        tf_emit_region(k, "COUNTERS",
+                       (tf_region_t){TF_ARG_STREAM, offsetof(tf_stream_state_t, counters)});
+    if (phase->combine == TF_COMBINE_ATOMIC) {
+        tf_nest_t merged;
+        tf_address_t address;
+        tf_partials_nest(&merged, &phase->kept, true);
+        tf_address_of_strides(&address, &merged);
+        tf_emit_address(k, "ATOMIC", "_AT", &address);
+    }
+}
+
+void tf_emit_reduce(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *base) {
+    const tf_reduce_phase_t *phase = (const tf_reduce_phase_t *)base;
+    const tf_reduction_t *problem = plan->reduction;
+    const bool unordered =
+        phase->first && problem->op.fold == TF_FOLD_ARG && !tf_nest_positions_rise(&phase->reduced);
+    tf_emit_operator(k, &problem->op, unordered ? TF_UNORDERED : 0, problem->count);
+    tf_emit_constant(k, "UNROLL", phase->unroll);
+    tf_emit_value(k, "STEPS", phase->steps);
+    tf_emit_value(k, "KEPT", tf_nest_size(&phase->kept));
+
+    tf_address_t address;
+    tf_address_of_strides(&address, &phase->kept);
+    if (phase->first && !phase->slabs) address.base = problem->src_base;
+    tf_emit_address(k, "SRC", "_KEPT", &address);
+    tf_address_of_strides(&address, &phase->reduced);
+    tf_emit_address(k, "SRC", "_REDUCED", &address);
+    if (phase->first) {
+        tf_emit_buffer(k, "SRC", TFOLD_ARG_SRC);
+        emit_positions(k, problem, phase);
+    }
+    if (phase->slabs)
+        emit_slabs(k, problem, phase);
+    else
+        emit_teams(k, phase);
+    if (phase->last) emit_results(k, plan, phase);
+}

@@ -1,0 +1,242 @@
+/* The constants of the scatter kernels. */
+#include "jit/emit.h"
+#include "plan/gpu/scatter.h"
+
+static void emit_addresses(tf_kernel_t *k, const char *name, const tf_operand_t *operand) {
+    tf_emit_address(k, name, "_BATCH", &operand->batch);
+    tf_emit_address(k, name, "_ALONG", &operand->along);
+    tf_emit_address(k, name, "_SLICE", &operand->slice);
+}
+
+/* Gives the size of the tensor's elements, or 0 if the scatter has none such. */
+static int64_t emit_tensor(tf_kernel_t *k, const tf_plan_t *plan, const char *name, int arg) {
+    if (!plan->desc->md[arg]) return 0;
+    tf_emit_buffer(k, name, arg);
+    emit_addresses(k, name, &plan->scatter->operand[arg]);
+    return tf_md_element_bytes(plan->desc->md[arg]);
+}
+
+/* entries.cl. */
+static void emit_entries(tf_kernel_t *k, const tf_scatter_t *problem) {
+    tf_emit_constant(k, "RANK_BITS", (int64_t)8 * tf_scatter_rank_bytes(problem));
+    tf_emit_constant(k, "BATCH_INNER", problem->batch_inner);
+    tf_emit_constant(k, "SINGLE_BATCH", problem->batches == 1);
+    tf_emit_extent(k, "BATCHES", problem->batches);
+    tf_emit_divisor(k, "LENGTH", problem->length);
+    tf_emit_divisor(k, "TARGETS", problem->targets);
+    tf_emit_value(k, "ENTRIES", problem->entries);
+}
+
+/* indices.cl. */
+static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tfold_memory_desc_t *indices = plan->desc->md[TFOLD_ARG_INDICES];
+    const bool checks = plan->desc->settings.bounds == TFOLD_BOUNDS_ERROR;
+    emit_tensor(k, plan, "INDICES", TFOLD_ARG_INDICES);
+    tf_emit_type(k, "INDEX", indices->layout.data_type);
+    tf_emit_constant(k, "TUPLE", problem->tuple);
+    tf_emit_constant(k, "WRAPS", checks);
+    tf_emit_constant(k, "REPORTS", checks && reports);
+    tf_put(k, "\n#define BOUND(j) (");
+    for (int j = 0; j < problem->tuple; j++) {
+        tf_text_printf(&k->constants, "(j) == %d ? ", j);
+        tf_put_word(k, problem->bound[j]);
+        tf_put(k, " : ");
+    }
+    tf_put(k, "0)");
+    if (!checks || !reports) return;
+    emit_addresses(k, "POSITION", &problem->position);
+    tf_emit_constant(k, "POSITION_SHIFT", tf_max(tf_ceil_log2(indices->elements) - 31, 0));
+    tf_emit_region(k, "FIRST_BAD",
+                   (tf_region_t){TF_ARG_STREAM, offsetof(tf_stream_state_t, first_bad)});
+}
+
+static void emit_slices(tf_kernel_t *k, const tf_plan_t *plan) {
+    emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES);
+    emit_tensor(k, plan, "DST", TFOLD_ARG_DST);
+    tf_emit_type(k, "DST", plan->desc->md[TFOLD_ARG_DST]->layout.data_type);
+    tf_emit_extent(k, "SLICE", plan->scatter->width);
+}
+
+/* updates.cl. */
+static void emit_updates(tf_kernel_t *k, const tf_plan_t *plan, bool started) {
+    const tf_scatter_t *problem = plan->scatter;
+    tf_emit_operator(k, &problem->op, 0, 0);
+    emit_slices(k, plan);
+    tf_emit_constant(k, "DST_EXACT", problem->op.exact);
+    tf_emit_constant(k, "FETCHES", problem->fetches);
+    tf_emit_constant(k, "WITH_OLD", problem->with_old);
+    tf_emit_constant(k, "STARTED", started);
+    tf_emit_bits(k, "BLANK", problem->blank);
+    tf_emit_constant(k, "HAS_SRC", emit_tensor(k, plan, "SRC", TFOLD_ARG_SRC) > 0);
+    tf_emit_constant(k, "COUNT_BYTES", emit_tensor(k, plan, "DST_COUNT", TFOLD_ARG_DST_COUNT));
+    tf_emit_constant(k, "WINNER_BYTES", emit_tensor(k, plan, "DST_WINNER", TFOLD_ARG_DST_WINNER));
+}
+
+static void emit_sorted(tf_kernel_t *k, const tf_sorted_t *sorted) {
+    tf_emit_region(k, "SORTED_COUNT", sorted->count);
+    tf_emit_region(k, "KEYS", sorted->keys);
+    tf_emit_region(k, "ORDER", sorted->payloads);
+    tf_emit_region(k, "RANGES", sorted->ranges);
+}
+
+static void emit_cells(tf_kernel_t *k, const tf_cells_t *cells) {
+    tf_emit_region(k, "ACCS", cells->accs);
+    tf_emit_region(k, "TALLIES", cells->tallies);
+}
+
+static void emit_sort_move(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase_t *phase) {
+    const bool makes_values = phase->first_pass && phase->sorted.carries_values;
+    tf_emit_value(k, "SCANNED", phase->scanned);
+    tf_emit_value(k, "WRITES_RANGES", phase->only_pass);
+    tf_emit_value(k, "RANGE_COUNT", phase->sorted.range_count);
+    tf_emit_region(k, "PAYLOADS_IN", phase->payloads_in);
+    tf_emit_region(k, "KEYS_OUT", phase->keys_out);
+    tf_emit_region(k, "PAYLOADS_OUT", phase->payloads_out);
+    tf_emit_constant(k, "CARRIES_VALUES", makes_values);
+    if (makes_values)
+        tf_emit_constant(k, "UPDATE_BYTES", emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES));
+}
+
+static void emit_sort(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase_t *phase) {
+    static const char *const names[] = {"sort_count", "sort_scan", "sort_move", "sort_ranges"};
+    k->name = names[phase->step];
+    /* Only what reads the user's tensors depends on their shape, so the other builds are shared. */
+    const bool reads_indices = phase->first_pass && phase->step == TF_SORT_COUNT;
+    const bool reads_updates =
+        phase->first_pass && phase->step == TF_SORT_MOVE && phase->sorted.carries_values;
+    tf_scatter_t *shape = plan->scatter;
+    if (reads_indices || reads_updates) {
+        emit_entries(k, shape);
+    } else {
+        tf_emit_constant(k, "RANK_BITS", (int64_t)8 * tf_scatter_rank_bytes(shape));
+        tf_emit_value(k, "ENTRIES", shape->entries);
+    }
+    tf_emit_region(k, "TABLE", phase->table);
+    tf_emit_value(k, "GROUPS", phase->spans);
+    if (phase->step == TF_SORT_SCAN) {
+        const int64_t columns = tf_min(TF_SCAN_COLUMNS, k->group_size);
+        tf_emit_value(k, "DIGITS", phase->digits);
+        tf_emit_constant(k, "COLUMNS", columns);
+        tf_emit_constant(k, "MAX_SHARE", TF_SCAN_SHARE);
+        tf_emit_value(k, "SHARE", tf_ceil_div(phase->spans, k->group_size / columns));
+        return;
+    }
+    tf_emit_constant(k, "ITEMS", phase->items);
+    tf_emit_value(k, "SHIFT", phase->shift);
+    tf_emit_region(k, "SORTED_COUNT", phase->sorted.count);
+    tf_emit_region(k, "RANGES", phase->sorted.ranges);
+    tf_emit_region(k, "KEYS_IN", phase->keys_in);
+    if (phase->step == TF_SORT_RANGES) return;
+    tf_emit_constant(k, "DIGITS", phase->digits);
+    tf_emit_constant(k, "FIRST_PASS", phase->first_pass);
+    tf_emit_value(k, "DIGIT_MASK", (1 << phase->bits) - 1);
+    tf_emit_value(k, "SPAN", phase->span);
+    if (phase->step == TF_SORT_MOVE) emit_sort_move(k, plan, phase);
+    if (!reads_indices) return;
+    emit_indices(k, plan, true);
+    tf_emit_value(k, "RANGE_WORDS", phase->only_pass ? 0 : 2 * phase->sorted.range_count);
+}
+
+static void emit_gather(tf_kernel_t *k, const tf_plan_t *plan, const tf_gather_phase_t *phase) {
+    static const char *const steps[] = {"CHUNKS", "LEVEL", "KEYS", "HEADS"};
+    k->name = "gather";
+    tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
+    emit_updates(k, plan, phase->started);
+    emit_sorted(k, &phase->sorted);
+    tf_emit_constant(k, "VECTOR", phase->vector);
+    tf_emit_constant(k, "UNROLL", phase->unroll);
+    tf_emit_constant(k, "CHUNK_BITS", TF_GATHER_CHUNK_BITS);
+    tf_emit_divisor(k, "VECTORS", plan->scatter->width / phase->vector);
+    tf_emit_value(k, "UNITS", phase->units);
+    tf_emit_value(k, "LEVELS", phase->levels);
+    tf_emit_value(k, "SPAN_BITS", (int64_t)phase->level * TF_GATHER_CHUNK_BITS);
+    tf_emit_value(k, "ALIGNED", phase->aligned);
+    tf_emit_region(k, "PARTIALS", phase->partials);
+    tf_emit_region(k, "PARTIALS_OUT", phase->partials_out);
+}
+
+static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t *phase) {
+    static const char *const steps[] = {"LINES", "CHUNKS", "BUCKETS"};
+    k->name = "bins";
+    tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
+    emit_updates(k, plan, phase->started);
+    tf_emit_constant(k, "SETTLES", phase->settles);
+    tf_emit_constant(k, "COUNTS", phase->counts);
+    tf_emit_constant(k, "WORDS", phase->words);
+    tf_emit_constant(k, "OWNED", phase->owned);
+    tf_emit_constant(k, "ITEMS", phase->items);
+    tf_emit_constant(k, "STRETCH", phase->stretch);
+    tf_emit_divisor(k, "CHUNK", phase->chunk);
+    if (phase->step != TF_BINS_LINES || !phase->settles) emit_cells(k, &phase->cells);
+    if (phase->step == TF_BINS_LINES) {
+        emit_indices(k, plan, true);
+        /* For a single line, the inner form has the less arithmetic. */
+        tf_emit_constant(k, "LINES_INNER", phase->lines_inner || phase->group_lines == 1);
+        tf_emit_extent(k, "GROUP_LINES", phase->group_lines);
+        tf_emit_extent(k, "LINE_BLOCKS", phase->line_blocks);
+    } else {
+        emit_sorted(k, &phase->sorted);
+        tf_emit_constant(k, "CARRIES_VALUES", phase->sorted.carries_values);
+        tf_emit_value(k, "SHIFT", phase->sorted.shift);
+    }
+}
+
+static void emit_atomics(tf_kernel_t *k, const tf_plan_t *plan, const tf_atomics_phase_t *phase) {
+    k->name = "scatter_atomics";
+    emit_updates(k, plan, false);
+    emit_indices(k, plan, true);
+    emit_cells(k, &phase->cells);
+    tf_emit_constant(k, "HAS_TALLY", phase->cells.has_tally);
+    tf_emit_constant(k, "ITEMS", phase->items);
+}
+
+static void emit_settle(tf_kernel_t *k, const tf_plan_t *plan, const tf_settle_phase_t *phase) {
+    k->name = "settle_cells";
+    emit_updates(k, plan, phase->started);
+    emit_cells(k, &phase->cells);
+    tf_emit_team(k, &phase->team);
+    tf_emit_constant(k, "HAS_TALLY", phase->cells.has_tally);
+    tf_emit_value(k, "CHUNKS", phase->chunks);
+}
+
+static void emit_last_write(tf_kernel_t *k, const tf_plan_t *plan,
+                            const tf_last_write_phase_t *phase) {
+    static const char *const steps[] = {"CLEAR", "CLAIM", "WRITE"};
+    k->name = "last_write";
+    tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
+    emit_indices(k, plan, phase->step == TF_WRITE_CLEAR);
+    if (phase->step == TF_WRITE_WRITE) emit_slices(k, plan);
+    tf_emit_constant(k, "VECTOR", phase->vector);
+    tf_emit_extent(k, "VECTORS", phase->vectors);
+    tf_emit_region(k, "LAST", phase->last);
+}
+
+static void emit_report(tf_kernel_t *k, const tf_plan_t *plan) {
+    const tfold_memory_desc_t *indices = plan->desc->md[TFOLD_ARG_INDICES];
+    tf_nest_t row_major = {0};
+    tf_address_t address;
+    for (int axis = indices->layout.ndims - 1; axis >= 0; axis--)
+        tf_nest_add_axis(&row_major, axis, indices->layout.dims[axis]);
+    tf_address_of_layout(&address, &row_major, &indices->layout, NULL);
+    k->name = "report";
+    emit_indices(k, plan, true);
+    tf_emit_address(k, "INDEX", "_AT", &address);
+    tf_emit_value(k, "POSITIONS", indices->elements);
+    tf_emit_buffer(k, "CALL_STATUS", TFOLD_ARG_INDEX_STATUS);
+    tf_emit_region(k, "STREAM_STATUS",
+                   (tf_region_t){TF_ARG_STREAM, offsetof(tf_stream_state_t, status)});
+}
+
+void tf_emit_scatter(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *phase) {
+    if (phase->kind != TF_PHASE_SORT) emit_entries(k, plan->scatter);
+    switch (phase->kind) {
+    case TF_PHASE_SORT: emit_sort(k, plan, (const tf_sort_phase_t *)phase); break;
+    case TF_PHASE_GATHER: emit_gather(k, plan, (const tf_gather_phase_t *)phase); break;
+    case TF_PHASE_BINS: emit_bins(k, plan, (const tf_bins_phase_t *)phase); break;
+    case TF_PHASE_ATOMICS: emit_atomics(k, plan, (const tf_atomics_phase_t *)phase); break;
+    case TF_PHASE_SETTLE: emit_settle(k, plan, (const tf_settle_phase_t *)phase); break;
+    case TF_PHASE_LAST_WRITE: emit_last_write(k, plan, (const tf_last_write_phase_t *)phase); break;
+    default: emit_report(k, plan); break;
+    }
+}

@@ -1,0 +1,44 @@
+/* The jitter: turns a phase into the constants that precede a kernel file, and the values and
+ * buffers that its launch takes. gpu/kernels/call.cl is the other side. */
+#ifndef TF_JIT_KERNEL_H
+#define TF_JIT_KERNEL_H
+
+#include "plan/gpu/launch.h"
+
+#define TF_JIT_MAX_WIDE 64
+#define TF_JIT_MAX_WORDS 480
+#define TF_JIT_MAX_BUFFERS (TF_ARG_STREAM + 1)
+
+/* A 64-bit value. Where `buffer` is not negative, that buffer's offset is added at each launch. */
+typedef struct {
+    int buffer;
+    uint64_t value;
+} tf_wide_value_t;
+
+typedef struct {
+    /* The kernel, and its file. */
+    const char *name;
+    /* NULL, or what FOLD_FILE stands for. */
+    const char *fold;
+    /* With `name`, the key of the kernel cache. */
+    tf_text_t constants;
+    int64_t groups;
+    int group_size;
+    bool skipped_in_place;
+
+    int index_bytes;
+    int buffer_count, wide_count, word_count;
+    /* TFOLD_ARG_ values, or TF_ARG_STREAM. */
+    int buffer[TF_JIT_MAX_BUFFERS];
+    tf_wide_value_t wide[TF_JIT_MAX_WIDE];
+    uint64_t word[TF_JIT_MAX_WORDS];
+} tf_kernel_t;
+
+/* The caller frees `kernel->constants`, whatever this returns. */
+tfold_status_t tf_jit_phase(tf_kernel_t *kernel, const tf_plan_t *plan, const tf_phase_t *phase);
+/* The size of the kernel's values_t. */
+size_t tf_jit_values_bytes(const tf_kernel_t *kernel);
+/* The whole program. */
+void tf_jit_assemble(tf_text_t *source, const tf_kernel_t *kernel, const tf_caps_t *caps);
+
+#endif

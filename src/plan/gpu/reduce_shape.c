@@ -1,0 +1,133 @@
+/* How one phase spreads its work: vectors, teams and splits. */
+#include "plan/gpu/reduce.h"
+
+/* Batches in one work-item. With the block and the tree, an element of a float sum then meets about
+ * 100 additions in the first phase and 50 in each later one: 2^-16 allows 256. */
+#define FIRST_CHAIN 64
+#define LATER_CHAIN 32
+
+int tf_reduce_element_bytes(const tf_plan_t *plan) {
+    return (int)tfold_data_type_size(plan->reduction->op.element);
+}
+
+void tf_reduce_start(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
+    *phase = (tf_reduce_phase_t){.first = true, .limits = plan->reduction->reduced_limits};
+    tf_nest_select(&phase->kept, &plan->reduction->nest, false);
+    tf_nest_select(&phase->reduced, &plan->reduction->nest, true);
+}
+
+/* The largest group whose teams can merge `lanes` accumulators in local memory. */
+static int group_size_for(const tf_plan_t *plan, int lanes) {
+    const int64_t each = (int64_t)lanes * tf_op_acc_bytes(&plan->reduction->op);
+    const int64_t fits = 2 * (plan->caps->local_bytes - 64) / each;
+    return tf_group_size(plan->caps, (int)tf_min(tf_tuning(plan->caps)->group_size, fits));
+}
+
+int tf_reduce_column_vector(const tf_plan_t *plan) {
+    const int lanes = tf_tuning(plan->caps)->lane_bytes / tf_op_acc_bytes(&plan->reduction->op);
+    return (int)tf_floor_pow2(tf_min(lanes, TF_PACKET_BYTES / tf_reduce_element_bytes(plan)));
+}
+
+static bool strides_are_multiples(const tf_nest_t *nest, int from, int vector) {
+    for (int i = from; i < nest->count; i++)
+        if (nest->loop[i].stride % vector != 0) return false;
+    return true;
+}
+
+static int unroll_for(int64_t steps, int most) {
+    return (int)tf_clamp(tf_ceil_pow2(steps), 2, most);
+}
+
+/* Grows a team of `size` while the device is idle or chains are long, then splits what is left. */
+static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t width, int64_t size) {
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const int group_size = group_size_for(plan, phase->along_reduced ? 1 : phase->vector);
+    width = tf_min(width, group_size);
+    const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
+    const int64_t chain = phase->first ? FIRST_CHAIN : LATER_CHAIN;
+    const int64_t busy = (int64_t)plan->caps->compute_units * tuning->items_per_unit;
+    size = tf_max(size, tf_min(tf_ceil_div(busy, phase->slots), batches));
+    size = tf_ceil_pow2(tf_max(size, tf_ceil_div(batches, chain)));
+    /* A width that is no power of two gets whole bands that fill the group. */
+    const int64_t rows = group_size / width;
+    phase->team = tf_seat_team(plan->caps, group_size, width, rows / tf_max(rows / size, 1));
+
+    const int64_t blocks = tf_ceil_div(phase->slots, width * phase->team.bands);
+    const int64_t rounds = tf_ceil_div(batches, phase->team.size);
+    const int64_t wanted = (int64_t)plan->caps->compute_units * tuning->split_groups_per_unit;
+    int64_t splits = tf_max(tf_ceil_div(rounds, chain), 1);
+    if (phase->first && 2 * blocks <= wanted && rounds > 4)
+        splits = tf_max(splits, tf_min(wanted / blocks, rounds / 2));
+    phase->chunk = tf_max(tf_ceil_div(rounds, splits), 1) * phase->team.size * phase->unroll;
+    phase->splits = tf_max(tf_ceil_div(phase->steps, phase->chunk), 1);
+    phase->launch.group_size = group_size;
+    phase->launch.groups = blocks * phase->splits;
+}
+
+void tf_shape_rows(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const tf_loop_t *inner = phase->reduced.loop;
+    const bool contiguous = phase->first && phase->reduced.count > 0 && inner->stride == 1;
+    const int64_t count = tf_nest_size(&phase->reduced);
+    phase->along_reduced = true;
+    phase->run = contiguous ? inner->extent : 1;
+    phase->vector =
+        (int)tf_floor_pow2(tf_min(phase->run, TF_PACKET_BYTES / tf_reduce_element_bytes(plan)));
+    phase->aligned = strides_are_multiples(&phase->reduced, 1, phase->vector) &&
+                     strides_are_multiples(&phase->kept, 0, phase->vector);
+    phase->slots = tf_nest_size(&phase->kept);
+    phase->steps = count / phase->run * tf_ceil_div(phase->run, phase->vector);
+    /* Narrow loads need more of them in flight. */
+    const bool narrow = phase->vector * tf_reduce_element_bytes(plan) < 8 || !phase->first;
+    phase->unroll = unroll_for(phase->steps, tuning->row_unroll * (narrow ? 2 : 1));
+
+    /* Eight vectors are one cache line, which a team should read whole. */
+    const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
+    const int64_t line = tf_min(tf_ceil_pow2(batches), phase->vector > 1 ? 8 : 32);
+    spread(phase, plan, 1, tf_max(line, tf_floor_pow2(batches / tuning->row_batches)));
+}
+
+void tf_shape_columns(tf_reduce_phase_t *phase, const tf_plan_t *plan, int widest_vector) {
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const int64_t kept = tf_nest_size(&phase->kept);
+    tf_address_t address;
+    tf_address_of_strides(&address, &phase->kept);
+    phase->along_reduced = false;
+    phase->run = tf_min(tf_address_run(&address), kept);
+    phase->vector = tf_address_stride(&address) == 1
+                        ? (int)tf_floor_pow2(tf_min(phase->run, widest_vector))
+                        : 1;
+    phase->aligned = phase->run % phase->vector == 0 &&
+                     tf_address_holds_vectors(&address, phase->vector) &&
+                     strides_are_multiples(&phase->reduced, 0, phase->vector);
+    const int64_t run_vectors = tf_ceil_div(phase->run, phase->vector);
+    phase->slots = kept / phase->run * run_vectors;
+    phase->steps = tf_nest_size(&phase->reduced);
+    phase->unroll = unroll_for(phase->steps, tuning->column_unroll);
+
+    /* Partial results come from the cache, where more work-items for each matter more than width.
+     */
+    const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
+    if (!phase->first) {
+        const int64_t width = tf_clamp(tuning->group_size / tf_ceil_pow2(batches), 1, 32);
+        spread(phase, plan,
+               tf_min(tf_max(width, phase->slots > 256 ? 8 : 1), tf_ceil_pow2(run_vectors)), 1);
+        return;
+    }
+    /* A team takes neighbouring rows, so narrow ones still fill whole cache lines. */
+    const int64_t width =
+        run_vectors < 2 * tuning->column_width ? run_vectors : tuning->column_width;
+    const int64_t width_bytes = width * phase->vector * tf_reduce_element_bytes(plan);
+    spread(phase, plan, width, tf_min(tf_ceil_div(128, width_bytes), batches));
+}
+
+void tf_shape_naturally(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
+    const bool rows =
+        phase->kept.count == 0 || (phase->reduced.count > 0 && phase->reduced.loop[0].stride != 0 &&
+                                   (phase->reduced.loop[0].stride < phase->kept.loop[0].stride ||
+                                    phase->kept.loop[0].stride == 0));
+    if (rows)
+        tf_shape_rows(phase, plan);
+    else
+        tf_shape_columns(phase, plan, phase->first ? tf_reduce_column_vector(plan) : 1);
+}

@@ -1,0 +1,141 @@
+/* Scatters on the OpenCL engine: their phases, and the steps that strategies share. */
+#ifndef TF_PLAN_GPU_SCATTER_H
+#define TF_PLAN_GPU_SCATTER_H
+
+#include "plan/gpu/launch.h"
+
+/* The valid entries in a stable order of key >> shift. */
+typedef struct {
+    int shift;
+    /* The payload is the update's bits, not the entry. */
+    bool carries_values;
+    /* Runs that get a range; 0 for none. */
+    int64_t range_count;
+    tf_region_t count, keys, payloads, ranges;
+} tf_sorted_t;
+
+typedef enum { TF_SORT_COUNT, TF_SORT_SCAN, TF_SORT_MOVE, TF_SORT_RANGES } tf_sort_step_t;
+
+/* sort_*.cl. */
+typedef struct {
+    tf_launch_t launch;
+    tf_sort_step_t step;
+    tf_sorted_t sorted;
+    bool first_pass, only_pass, scanned;
+    int shift, bits, digits, items;
+    /* The groups of the count and of the move, and the entries that each takes. */
+    int64_t spans, span;
+    tf_region_t table, keys_in, payloads_in, keys_out, payloads_out;
+} tf_sort_phase_t;
+
+#define TF_SCAN_COLUMNS 8
+#define TF_SCAN_SHARE 32
+
+typedef enum {
+    TF_GATHER_CHUNKS,
+    TF_GATHER_LEVEL,
+    TF_GATHER_KEYS,
+    TF_GATHER_HEADS
+} tf_gather_step_t;
+
+/* gather.cl. */
+typedef struct {
+    tf_launch_t launch;
+    tf_gather_step_t step;
+    tf_sorted_t sorted;
+    bool started, aligned;
+    int vector, unroll;
+    /* Levels in all, and the one that this phase writes. */
+    int levels, level;
+    int64_t units;
+    tf_region_t partials, partials_out;
+} tf_gather_phase_t;
+
+#define TF_GATHER_CHUNK_BITS 6
+
+/* Accumulators in the scratchpad, with counts where `has_tally`. */
+typedef struct {
+    bool has_tally;
+    tf_region_t accs, tallies;
+} tf_cells_t;
+
+typedef enum { TF_BINS_LINES, TF_BINS_CHUNKS, TF_BINS_BUCKETS } tf_bins_step_t;
+
+/* bins.cl. */
+typedef struct {
+    tf_launch_t launch;
+    tf_bins_step_t step;
+    tf_sorted_t sorted;
+    bool started, settles, counts, lines_inner;
+    int words, owned, items, stretch;
+    int64_t chunk, group_lines, line_blocks;
+    tf_cells_t cells;
+} tf_bins_phase_t;
+
+/* scatter_atomics.cl. */
+typedef struct {
+    tf_launch_t launch;
+    int items;
+    tf_cells_t cells;
+} tf_atomics_phase_t;
+
+typedef enum { TF_WRITE_CLEAR, TF_WRITE_CLAIM, TF_WRITE_WRITE } tf_write_step_t;
+
+/* last_write.cl. */
+typedef struct {
+    tf_launch_t launch;
+    tf_write_step_t step;
+    int vector;
+    int64_t vectors;
+    tf_region_t last;
+} tf_last_write_phase_t;
+
+/* settle_cells.cl. */
+typedef struct {
+    tf_launch_t launch;
+    bool started;
+    int64_t chunks;
+    tf_team_t team;
+    tf_cells_t cells;
+} tf_settle_phase_t;
+
+extern const tf_strategy_t tf_gpu_local_bins, tf_gpu_partition, tf_gpu_last_write, tf_gpu_atomics,
+    tf_gpu_sort_gather;
+
+int tf_scatter_element_bytes(const tf_plan_t *plan);
+/* Of a stored entry, key or count. */
+int tf_scatter_rank_bytes(const tf_scatter_t *problem);
+/* The widest vector that tiles the slice in the updates, the source and the destination. */
+int tf_scatter_vector(const tf_plan_t *plan);
+/* Whether so few keys are named that visiting them all would be the main cost. */
+bool tf_scatter_is_sparse(const tf_scatter_t *problem);
+/* Whether the number of updates, or that there was one, cannot be told from the accumulator. */
+bool tf_scatter_needs_counts(const tf_plan_t *plan);
+/* What every strategy but sort_gather asks: the indices themselves, and a key. */
+bool tf_scatter_reads_indices(const tf_plan_t *plan, tf_reason_t *why);
+
+/* Starts the outputs where the last step will not reach all of them, and says whether it did. */
+tfold_status_t tf_scatter_start(tf_plan_t *plan, bool visits_every_key, bool *started);
+/* Adds the passes that fill `sorted`, whose shift, range count and regions are set. */
+tfold_status_t tf_scatter_sort(tf_plan_t *plan, const tf_sorted_t *sorted);
+/* Sets the regions of `sorted`, in the scratchpad. */
+void tf_sorted_reserve(tf_plan_t *plan, tf_sorted_t *sorted);
+tf_cells_t tf_cells_reserve(tf_plan_t *plan, int64_t count, bool has_tally);
+/* The most partial results of one cell that tf_scatter_settle() merges within the accuracy rule. */
+int64_t tf_settle_max_chunks(const tf_plan_t *plan);
+tfold_status_t tf_scatter_settle(tf_plan_t *plan, const tf_cells_t *cells, int64_t chunks,
+                                 bool started);
+/* Adds the report of a bad index, where the indices were checked. */
+tfold_status_t tf_scatter_report(tf_plan_t *plan);
+
+/* Sets words, counts, items, stretch and group size, and gives the most bins that a group can hold.
+ * With 0, it has set `why`. */
+int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why);
+/* Adds a phase whose groups have `bins` bins. */
+tfold_status_t tf_bins_add(tf_plan_t *plan, tf_bins_phase_t *phase, int64_t bins);
+int tf_bins_owned(const tf_bins_phase_t *phase, int64_t bins);
+bool tf_bins_have_tally(const tf_plan_t *plan);
+/* Tiles in one group. Each adds to a float accumulator once, so this bounds its error. */
+#define TF_BINS_MAX_TILES 64
+
+#endif

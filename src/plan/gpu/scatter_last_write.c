@@ -1,0 +1,54 @@
+/* last_write: `update` by plain writes. In place, its time follows the updates alone. */
+#include <inttypes.h>
+
+#include "plan/gpu/scatter.h"
+
+static void print_last_write(const tf_phase_t *base, tf_text_t *text) {
+    static const char *const steps[] = {"clear the claims", "claim", "write"};
+    const tf_last_write_phase_t *phase = (const tf_last_write_phase_t *)base;
+    tf_text_printf(text, "%s: vector %d", steps[phase->step], phase->vector);
+    tf_launch_print(&phase->launch, text);
+}
+
+static bool last_write_accepts(const tf_plan_t *plan, tf_reason_t *why) {
+    if (!plan->scatter->fetches) return tf_refuse(why, "it serves only `update`");
+    if (plan->desc->md[TFOLD_ARG_DST_COUNT]) return tf_refuse(why, "it keeps no counts");
+    if (!plan->caps->atomics32 || plan->scatter->length > UINT32_MAX)
+        return tf_refuse(why, "claims need atomics of 32 bits, and must fit them");
+    return tf_scatter_reads_indices(plan, why);
+}
+
+static bool last_write_suits(const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    const bool narrow =
+        problem->width * tf_scatter_element_bytes(plan) < tf_tuning(plan->caps)->wide_slice_bytes;
+    if (narrow && problem->entries > 4 * (int64_t)tf_tuning(plan->caps)->few_updates &&
+        !tf_scatter_is_sparse(problem))
+        return tf_refuse(why, "%" PRId64 " narrow writes are faster once partitioned",
+                         problem->entries);
+    return problem->keys <= (1 << 28) ||
+           tf_refuse(why, "claims on %" PRId64 " keys would take much memory", problem->keys);
+}
+
+static tfold_status_t last_write_build(tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    tf_last_write_phase_t phase = {.launch.group_size =
+                                       tf_group_size(plan->caps, tf_tuning(plan->caps)->group_size),
+                                   .last = tf_plan_region(plan, problem->keys, 4)};
+    bool started;
+    TF_TRY(tf_scatter_start(plan, false, &started));
+    for (phase.step = TF_WRITE_CLEAR; phase.step <= TF_WRITE_WRITE; phase.step++) {
+        phase.vector = phase.step == TF_WRITE_WRITE ? tf_scatter_vector(plan) : 1;
+        phase.vectors = phase.step == TF_WRITE_WRITE ? problem->width / phase.vector : 1;
+        phase.launch.groups =
+            tf_ceil_div(problem->entries * phase.vectors, phase.launch.group_size);
+        TF_TRY(tf_plan_launch(plan, TF_PHASE_LAST_WRITE, &phase.launch, sizeof phase,
+                              print_last_write));
+    }
+    return tf_scatter_report(plan);
+}
+
+const tf_strategy_t tf_gpu_last_write = {.name = "last_write",
+                                         .accepts = last_write_accepts,
+                                         .suits = last_write_suits,
+                                         .build = last_write_build};

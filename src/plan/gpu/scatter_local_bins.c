@@ -1,0 +1,93 @@
+/* local_bins: one pass, where all the targets of a line fit in local memory. */
+#include <inttypes.h>
+
+#include "plan/gpu/scatter.h"
+
+static bool lines_are_inner(const tf_scatter_t *problem) {
+    const tf_operand_t *updates = &problem->operand[TFOLD_ARG_UPDATES];
+    if (problem->width == 1) return problem->batch_inner;
+    return tf_abs(tf_address_stride(&updates->slice)) <=
+               tf_abs(tf_address_stride(&updates->along)) ||
+           problem->length == 1;
+}
+
+/* Gives the number of chunks, or 0 with `why` set. */
+static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    const int64_t capacity = tf_bins_start(phase, plan, why);
+    if (capacity == 0) return 0;
+    if (problem->targets > capacity)
+        return tf_refuse(
+            why, "%" PRId64 " bins of %d bytes exceed the %" PRId64 " that a group can hold",
+            problem->targets, 4 * phase->words, capacity);
+    const int64_t lines = problem->batches * problem->width;
+    const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
+    const int64_t wanted =
+        (int64_t)plan->caps->compute_units * tf_tuning(plan->caps)->bins_groups_per_unit;
+    phase->lines_inner = lines > 1 && lines_are_inner(problem);
+
+    /* Enough lines to fill a tile, and where they interleave, a cache line. */
+    int64_t group_lines = tf_max(tile / problem->length, 1);
+    if (phase->lines_inner &&
+        problem->entries * problem->width > tf_tuning(plan->caps)->few_updates)
+        group_lines = tf_max(group_lines, 128 / tf_scatter_element_bytes(plan));
+    group_lines = tf_min(group_lines, capacity / problem->targets);
+    phase->group_lines = group_lines >= lines ? lines
+                         : phase->lines_inner ? tf_floor_pow2(group_lines)
+                                              : group_lines;
+    phase->line_blocks = tf_ceil_div(lines, phase->group_lines);
+
+    /* A chunk should have more updates than it writes partial results, and be worth a launch. */
+    const int64_t tile_length = tf_max(tile / phase->group_lines, 1);
+    const int64_t tiles = tf_ceil_div(problem->length, tile_length);
+    const int64_t useful =
+        tiles <= 4 ? 1 : tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
+    const int64_t chunks = tf_max(tf_clamp(wanted / phase->line_blocks, 1, useful),
+                                  tf_ceil_div(tiles, TF_BINS_MAX_TILES));
+    phase->chunk = tf_min(tf_ceil_div(tiles, chunks) * tile_length, problem->length);
+    if (chunks > tf_settle_max_chunks(plan))
+        return tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately", chunks);
+    return tf_ceil_div(problem->length, phase->chunk);
+}
+
+static bool local_bins_accept(const tf_plan_t *plan, tf_reason_t *why) {
+    tf_bins_phase_t phase;
+    return shape(&phase, plan, why) > 0;
+}
+
+static bool local_bins_suit(const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const int64_t bytes = tf_scatter_element_bytes(plan);
+    if (problem->keys * problem->width > tuning->few_updates && tf_scatter_is_sparse(problem))
+        return tf_refuse(why, "%" PRId64 " entries name few of %" PRId64 " keys", problem->entries,
+                         problem->keys);
+    if (tf_max(problem->entries, problem->keys) * problem->width <= tuning->few_updates)
+        return true;
+    if (problem->width * bytes > tuning->wide_slice_bytes)
+        return tf_refuse(why, "slices of %" PRId64 " bytes are gathered faster",
+                         problem->width * bytes);
+    return true;
+}
+
+static tfold_status_t local_bins_build(tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    tf_bins_phase_t phase;
+    tf_reason_t why;
+    const int64_t chunks = shape(&phase, plan, &why);
+    TF_TRY(tf_scatter_start(plan, true, &phase.started));
+    phase.step = TF_BINS_LINES;
+    phase.settles = chunks == 1;
+    phase.launch.groups = phase.line_blocks * chunks;
+    if (!phase.settles)
+        phase.cells = tf_cells_reserve(plan, chunks * problem->keys * problem->width,
+                                       tf_bins_have_tally(plan));
+    TF_TRY(tf_bins_add(plan, &phase, phase.group_lines * problem->targets));
+    if (!phase.settles) TF_TRY(tf_scatter_settle(plan, &phase.cells, chunks, phase.started));
+    return tf_scatter_report(plan);
+}
+
+const tf_strategy_t tf_gpu_local_bins = {.name = "local_bins",
+                                         .accepts = local_bins_accept,
+                                         .suits = local_bins_suit,
+                                         .build = local_bins_build};

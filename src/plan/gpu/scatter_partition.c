@@ -1,0 +1,80 @@
+/* partition: many narrow updates into a large destination. It sorts them by the high bits of their
+ * keys only, into buckets whose bins fit in local memory. Whole chunks of a crowded bucket get
+ * groups of their own, so skew costs little. */
+#include <inttypes.h>
+
+#include "plan/gpu/scatter.h"
+
+/* Buckets to aim at: as many as one pass of the sort makes, and enough to fill the device. */
+#define BUCKET_BITS 8
+/* Partial results that a bucket can merge within the accuracy rule. */
+#define MAX_CHUNKS 4096
+
+static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    const int64_t capacity = tf_bins_start(phase, plan, why);
+    if (capacity == 0) return false;
+    if (problem->width > capacity)
+        return tf_refuse(why, "a slice of %" PRId64 " exceeds the %" PRId64 " bins of a group",
+                         problem->width, capacity);
+    phase->sorted.shift = (int)tf_clamp(tf_ceil_log2(problem->keys) - BUCKET_BITS, 0,
+                                        tf_ceil_log2(tf_floor_pow2(capacity / problem->width)));
+    phase->sorted.range_count = tf_ceil_div(problem->keys, (int64_t)1 << phase->sorted.shift);
+    phase->sorted.carries_values = problem->width == 1 && !problem->fetches &&
+                                   tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
+
+    /* What is left of a bucket is under two chunks. */
+    const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
+    const int64_t wanted =
+        2 * (int64_t)plan->caps->compute_units * tf_tuning(plan->caps)->bins_groups_per_unit;
+    const int64_t tiles = tf_clamp(tf_ceil_div(problem->entries * problem->width / tile, wanted), 2,
+                                   TF_BINS_MAX_TILES / 2);
+    phase->chunk = tf_max(tiles * tile / problem->width, 2);
+    return problem->entries / phase->chunk <= MAX_CHUNKS ||
+           tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately",
+                     problem->entries / phase->chunk);
+}
+
+static bool partition_accepts(const tf_plan_t *plan, tf_reason_t *why) {
+    tf_bins_phase_t phase;
+    return shape(&phase, plan, why);
+}
+
+static bool partition_suits(const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    const int64_t bytes = problem->width * tf_scatter_element_bytes(plan);
+    if (bytes >= tf_tuning(plan->caps)->wide_slice_bytes)
+        return tf_refuse(why, "slices of %" PRId64 " bytes are gathered faster", bytes);
+    return !tf_scatter_is_sparse(problem) ||
+           tf_refuse(why, "%" PRId64 " entries name few of %" PRId64 " keys", problem->entries,
+                     problem->keys);
+}
+
+static tfold_status_t partition_build(tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    tf_bins_phase_t phase;
+    tf_reason_t why;
+    shape(&phase, plan, &why);
+    tf_sorted_reserve(plan, &phase.sorted);
+    TF_TRY(tf_scatter_sort(plan, &phase.sorted));
+    TF_TRY(tf_scatter_start(plan, true, &phase.started));
+
+    const int64_t bins = problem->width << phase.sorted.shift,
+                  chunks = problem->entries / phase.chunk;
+    phase.cells =
+        tf_cells_reserve(plan, chunks * tf_bins_owned(&phase, bins) * phase.launch.group_size,
+                         tf_bins_have_tally(plan));
+    phase.step = TF_BINS_CHUNKS;
+    phase.launch.groups = chunks;
+    if (chunks > 0) TF_TRY(tf_bins_add(plan, &phase, bins));
+    phase.step = TF_BINS_BUCKETS;
+    phase.settles = true;
+    phase.launch.groups = phase.sorted.range_count;
+    TF_TRY(tf_bins_add(plan, &phase, bins));
+    return tf_scatter_report(plan);
+}
+
+const tf_strategy_t tf_gpu_partition = {.name = "partition",
+                                        .accepts = partition_accepts,
+                                        .suits = partition_suits,
+                                        .build = partition_build};

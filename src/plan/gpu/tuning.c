@@ -1,0 +1,54 @@
+#include "plan/gpu/tuning.h"
+
+#include "common/numbers.h"
+
+static const tf_tuning_t nvidia = {
+    .group_size = 256,
+    .bins_group_size = 512,
+    .items_per_unit = 1024,
+    .row_unroll = 4,
+    .column_unroll = 8,
+    .row_batches = 2,
+    .column_width = 32,
+    .lane_bytes = 96,
+    .short_run_bytes = 256,
+    .slab_loads = 4,
+    .split_groups_per_unit = 8,
+    .small_bytes = 1 << 20,
+    .sort_items = 16,
+    .bins_items = 8,
+    .sort_groups_per_unit = 6,
+    .bins_groups_per_unit = 2,
+    .gather_unroll = 4,
+    .wide_slice_bytes = 32,
+    .few_updates = 1 << 18,
+};
+
+/* The same shapes, with shorter unrolled loops, which other compilers build much faster. */
+static const tf_tuning_t unknown = {
+    .group_size = 256,
+    .bins_group_size = 256,
+    .items_per_unit = 1024,
+    .row_unroll = 4,
+    .column_unroll = 4,
+    .row_batches = 2,
+    .column_width = 32,
+    .lane_bytes = 64,
+    .short_run_bytes = 256,
+    .slab_loads = 4,
+    .split_groups_per_unit = 8,
+    .small_bytes = 1 << 16,
+    .sort_items = 4,
+    .bins_items = 8,
+    .sort_groups_per_unit = 6,
+    .bins_groups_per_unit = 4,
+    .gather_unroll = 4,
+    .wide_slice_bytes = 32,
+    .few_updates = 1 << 16,
+};
+
+const tf_tuning_t *tf_tuning(const tf_caps_t *caps) { return caps->ptx ? &nvidia : &unknown; }
+
+int tf_group_size(const tf_caps_t *caps, int wanted) {
+    return (int)tf_floor_pow2(tf_min(wanted, caps->max_group_size));
+}

@@ -1,0 +1,43 @@
+/* The numbers that shape launches, for each family of devices. */
+#ifndef TF_PLAN_GPU_TUNING_H
+#define TF_PLAN_GPU_TUNING_H
+
+#include "common/caps.h"
+
+typedef struct {
+    /* Work-items in a group, before the device's limit. */
+    int group_size, bins_group_size;
+    /* Work-items that keep one compute unit's memory pipeline full. */
+    int items_per_unit;
+
+    /* Reductions. Vectors that a work-item loads together, and batches of them that it should have
+     * before a row gets more work-items. */
+    int row_unroll, column_unroll, row_batches;
+    /* Vectors side by side in one group, and the most accumulator bytes in a work-item. */
+    int column_width, lane_bytes;
+    /* Runs shorter than this are read flat, and outputs with less than this go through slabs. */
+    int short_run_bytes;
+    /* Packets that a work-item stages for slabs. */
+    int slab_loads;
+    /* Groups for each compute unit that a split reduction aims at. */
+    int split_groups_per_unit;
+    /* Below this, a second launch costs more than it saves. */
+    int small_bytes;
+
+    /* Scatters. Entries for each work-item in a tile of the sort and of the bins. */
+    int sort_items, bins_items;
+    int sort_groups_per_unit, bins_groups_per_unit;
+    /* The most updates that a gather loads together. */
+    int gather_unroll;
+    /* Slices of this many bytes are gathered whole. */
+    int wide_slice_bytes;
+    /* Up to this many updates, launches cost more than the work. */
+    int few_updates;
+} tf_tuning_t;
+
+const tf_tuning_t *tf_tuning(const tf_caps_t *caps);
+
+/* `wanted`, cut to a power of two that the device holds. */
+int tf_group_size(const tf_caps_t *caps, int wanted);
+
+#endif
