@@ -55,7 +55,8 @@ add_executable(benchdnn-lite src/cli/main.c)
 target_include_directories(benchdnn-lite PRIVATE src)
 target_link_libraries(benchdnn-lite PRIVATE benchdnn_core tfold_warnings)
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+# At the top of the build tree, the name is taken by this folder.
 set_target_properties(benchdnn-lite PROPERTIES
-  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}"
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin"
   INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 install(TARGETS benchdnn-lite)
