@@ -8,7 +8,12 @@
 
 #define TF_PASTE(a, b) a##b
 #define TF_CAT(a, b) TF_PASTE(a, b)
+/* Constant arguments must fold away. Oclgrind, which runs unoptimised, cannot run inlined code. */
+#if defined(__OPTIMIZE__) || TF_PTX
 #define TF_INLINE static inline __attribute__((always_inline, unused))
+#else
+#define TF_INLINE static inline __attribute__((unused))
+#endif
 
 #ifdef __OPENCL_VERSION__
 

@@ -82,14 +82,18 @@ static int sum_bits(const tf_op_t *op, tfold_data_type_t dst, int64_t count) {
     return bits <= 32 ? 32 : bits <= 64 ? 64 : 128;
 }
 
-static tfold_data_type_t real_type(const tf_descriptor_t *desc, const tf_op_t *op, bool has_f64) {
-    for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++)
-        if (desc->md[arg] && desc->md[arg]->layout.data_type == TFOLD_F64) return TFOLD_F64;
-    /* f32 would round a wide integer on its way in, or a large result on its way out. */
+static tfold_data_type_t real_type(const tf_descriptor_t *desc, const tf_op_t *op, bool as_integers,
+                                   bool has_f64) {
     const tfold_data_type_t dst = desc->md[TFOLD_ARG_DST]->layout.data_type;
+    const tfold_memory_desc_t *mean = desc->md[TFOLD_ARG_DST_MEAN];
+    if (op->element == TFOLD_F64 || dst == TFOLD_F64 ||
+        (mean && mean->layout.data_type == TFOLD_F64))
+        return TFOLD_F64;
+    /* f32 would round a wide integer on its way in, or an exact result twice on its way to bf16. */
     const bool wide_in = !tf_type_is_float(op->element) && tf_type_bits(op->element) >= 32;
-    const bool rounds_twice = op->fold == TF_FOLD_INTEGER_SUM && dst == TFOLD_BF16;
-    return has_f64 && !op->exact && (wide_in || rounds_twice) ? TFOLD_F64 : TFOLD_F32;
+    const bool rounds_twice =
+        dst == TFOLD_BF16 && !(op->flags & TF_MEAN) && desc->settings.post_op_count == 0;
+    return has_f64 && (as_integers ? rounds_twice : wide_in) ? TFOLD_F64 : TFOLD_F32;
 }
 
 /* Gives whether the fold takes integer elements as they are. */
@@ -142,7 +146,7 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     op->second_exact = as_integers;
     op->exact =
         integer_result && (as_integers || (op->flags & TF_TRUTH) || tf_alg_is_arg(desc->alg));
-    op->real = real_type(desc, op, caps->f64);
+    op->real = real_type(desc, op, as_integers, caps->f64);
     op->counted = op->fold == TF_FOLD_SUM && (~op->flags & (TF_MEAN | TF_IGNORE_NAN)) == 0;
     if (op->fold == TF_FOLD_INTEGER_SUM) op->sum_bits = sum_bits(op, dst, count);
 
