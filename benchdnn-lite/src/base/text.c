@@ -57,7 +57,9 @@ bool bd_blame(bd_text_t *error, const char *format, ...) {
     va_start(arguments, format);
     bd_append_list(&blamed, format, arguments);
     va_end(arguments);
-    return bd_fail(error, "%s: %s", blamed.chars, error->chars);
+    bd_append(&blamed, ": %s", error->chars);
+    *error = blamed;
+    return false;
 }
 
 int bd_find_name(bd_names_t *names, const char *word) {
