@@ -36,10 +36,10 @@ static tfold_status_t make_program(const void *argument, void **value) {
     tf_text_t source = {0};
     tf_jit_assemble(&source, order->kernel, caps);
     tf_program_t *program = NULL;
-    const tfold_status_t status = source.failed
-                                      ? tf_no_memory("a kernel's source")
-                                      : tf_program_build(&order->engine->device, caps, source.data,
-                                                         order->kernel->name, &program);
+    const tfold_status_t status =
+        source.failed ? tf_no_memory("a kernel's source")
+                      : tf_program_build(&order->engine->device, caps, source.data,
+                                         order->kernel->name, order->kernel->registers, &program);
     tf_text_free(&source);
     *value = program;
     return status;
@@ -136,12 +136,6 @@ static tfold_status_t enqueue(tf_gpu_stream_t *stream, const launch_t *launch,
     return tf_queue_launch(&stream->queue, &dispatch);
 }
 
-static bool reports(const tf_plan_t *plan) {
-    for (const tf_phase_t *phase = plan->first; phase; phase = phase->next)
-        if (phase->kind == TF_PHASE_REPORT) return true;
-    return false;
-}
-
 tfold_status_t tf_gpu_run(tfold_stream_t *base, const tf_plan_t *plan, const void *executable,
                           const tf_call_t *call) {
     tf_gpu_stream_t *stream = (tf_gpu_stream_t *)base;
@@ -153,9 +147,9 @@ tfold_status_t tf_gpu_run(tfold_stream_t *base, const tf_plan_t *plan, const voi
         TF_TRY(tf_queue_fill(&stream->queue, zeros, sizeof(tf_stream_state_t) - zeros.offset, 0));
     }
     stream->state_is_dirty = true;
-    if (!reports(plan) && own_status.buffer)
+    if (!plan->reports && own_status.buffer)
         TF_TRY(tf_queue_fill(&stream->queue, own_status, sizeof(tfold_index_status_t), 0xff));
-    stream->may_have_report |= reports(plan) && !own_status.buffer;
+    stream->may_have_report |= plan->reports && !own_status.buffer;
     for (const launch_t *launch = executable; launch; launch = launch->next)
         if (!launch->skipped_in_place || !call->in_place) TF_TRY(enqueue(stream, launch, call));
     stream->state_is_dirty = false;

@@ -27,8 +27,8 @@ static void emit_entries(tf_kernel_t *k, const tf_scatter_t *problem) {
     tf_emit_value(k, "ENTRIES", problem->entries);
 }
 
-/* indices.cl. */
-static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports) {
+/* indices.cl. With `reports` it notes bad indices, and with `tells` it reads that note. */
+static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports, bool tells) {
     const tf_scatter_t *problem = plan->scatter;
     const tfold_memory_desc_t *indices = plan->desc->md[TFOLD_ARG_INDICES];
     const bool checks = plan->desc->settings.bounds == TFOLD_BOUNDS_ERROR;
@@ -44,8 +44,8 @@ static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports) {
         tf_put(k, " : ");
     }
     tf_put(k, "0)");
-    if (!checks || !reports) return;
-    emit_addresses(k, "POSITION", &problem->position);
+    if (!checks || !(reports || tells)) return;
+    if (reports) emit_addresses(k, "POSITION", &problem->position);
     tf_emit_constant(k, "POSITION_SHIFT", tf_max(tf_ceil_log2(indices->elements) - 31, 0));
     tf_emit_region(k, "FIRST_BAD",
                    (tf_region_t){TF_ARG_STREAM, offsetof(tf_stream_state_t, first_bad)});
@@ -85,6 +85,16 @@ static void emit_cells(tf_kernel_t *k, const tf_cells_t *cells) {
     tf_emit_region(k, "TALLIES", cells->tallies);
 }
 
+static bool checks_indices(const tf_phase_t *phase) {
+    const tf_sort_phase_t *sort = (const tf_sort_phase_t *)phase;
+    switch (phase->kind) {
+    case TF_PHASE_SORT: return sort->first_pass && sort->step == TF_SORT_COUNT;
+    case TF_PHASE_BINS: return ((const tf_bins_phase_t *)phase)->step == TF_BINS_LINES;
+    case TF_PHASE_LAST_WRITE: return ((const tf_last_write_phase_t *)phase)->step == TF_WRITE_CLEAR;
+    default: return phase->kind == TF_PHASE_ATOMICS;
+    }
+}
+
 static void emit_sort_move(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase_t *phase) {
     const bool makes_values = phase->first_pass && phase->sorted.carries_values;
     tf_emit_value(k, "SCANNED", phase->scanned);
@@ -102,7 +112,7 @@ static void emit_sort(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase
     static const char *const names[] = {"sort_count", "sort_scan", "sort_move", "sort_ranges"};
     k->name = names[phase->step];
     /* Only what reads the user's tensors depends on their shape, so the other builds are shared. */
-    const bool reads_indices = phase->first_pass && phase->step == TF_SORT_COUNT;
+    const bool reads_indices = checks_indices(&phase->launch.phase);
     const bool reads_updates =
         phase->first_pass && phase->step == TF_SORT_MOVE && phase->sorted.carries_values;
     tf_scatter_t *shape = plan->scatter;
@@ -131,11 +141,12 @@ static void emit_sort(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase
     tf_emit_constant(k, "DIGITS", phase->digits);
     tf_emit_constant(k, "FIRST_PASS", phase->first_pass);
     tf_emit_value(k, "DIGIT_MASK", (1 << phase->bits) - 1);
-    tf_emit_value(k, "SPAN", phase->span);
+    tf_emit_constant(k, "DIGIT_BITS", tf_ceil_log2(phase->digits));
+    tf_emit_divisor(k, "SPAN_TILES", phase->span_tiles);
+    tf_emit_region(k, "TILE_TABLE", phase->tile_table);
     if (phase->step == TF_SORT_MOVE) emit_sort_move(k, plan, phase);
-    if (!reads_indices) return;
-    emit_indices(k, plan, true);
-    tf_emit_value(k, "RANGE_WORDS", phase->only_pass ? 0 : 2 * phase->sorted.range_count);
+    if (reads_indices)
+        tf_emit_value(k, "RANGE_WORDS", phase->only_pass ? 0 : 2 * phase->sorted.range_count);
 }
 
 static void emit_gather(tf_kernel_t *k, const tf_plan_t *plan, const tf_gather_phase_t *phase) {
@@ -158,19 +169,21 @@ static void emit_gather(tf_kernel_t *k, const tf_plan_t *plan, const tf_gather_p
 
 static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t *phase) {
     static const char *const steps[] = {"LINES", "CHUNKS", "BUCKETS"};
-    k->name = "bins";
+    k->name = phase->ordered ? "bins_ordered" : "bins";
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
     emit_updates(k, plan, phase->started);
     tf_emit_constant(k, "SETTLES", phase->settles);
     tf_emit_constant(k, "COUNTS", phase->counts);
     tf_emit_constant(k, "WORDS", phase->words);
-    tf_emit_constant(k, "OWNED", phase->owned);
+    tf_emit_constant(k, "BINS", phase->bins);
+    tf_emit_constant(k, "BIN_BITS", tf_ceil_log2(phase->bins));
+    tf_emit_constant(k, "HAS_TALLY", tf_bins_have_tally(plan));
     tf_emit_constant(k, "ITEMS", phase->items);
     tf_emit_constant(k, "STRETCH", phase->stretch);
     tf_emit_divisor(k, "CHUNK", phase->chunk);
     if (phase->step != TF_BINS_LINES || !phase->settles) emit_cells(k, &phase->cells);
     if (phase->step == TF_BINS_LINES) {
-        emit_indices(k, plan, true);
+
         /* For a single line, the inner form has the less arithmetic. */
         tf_emit_constant(k, "LINES_INNER", phase->lines_inner || phase->group_lines == 1);
         tf_emit_extent(k, "GROUP_LINES", phase->group_lines);
@@ -179,13 +192,14 @@ static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase
         emit_sorted(k, &phase->sorted);
         tf_emit_constant(k, "CARRIES_VALUES", phase->sorted.carries_values);
         tf_emit_value(k, "SHIFT", phase->sorted.shift);
+        tf_emit_value(k, "CROWDED", phase->crowded);
     }
 }
 
 static void emit_atomics(tf_kernel_t *k, const tf_plan_t *plan, const tf_atomics_phase_t *phase) {
     k->name = "scatter_atomics";
     emit_updates(k, plan, false);
-    emit_indices(k, plan, true);
+
     emit_cells(k, &phase->cells);
     tf_emit_constant(k, "HAS_TALLY", phase->cells.has_tally);
     tf_emit_constant(k, "ITEMS", phase->items);
@@ -205,13 +219,14 @@ static void emit_last_write(tf_kernel_t *k, const tf_plan_t *plan,
     static const char *const steps[] = {"CLEAR", "CLAIM", "WRITE"};
     k->name = "last_write";
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
-    emit_indices(k, plan, phase->step == TF_WRITE_CLEAR);
+
     if (phase->step == TF_WRITE_WRITE) emit_slices(k, plan);
     tf_emit_constant(k, "VECTOR", phase->vector);
     tf_emit_extent(k, "VECTORS", phase->vectors);
     tf_emit_region(k, "LAST", phase->last);
 }
 
+/* bad_index.cl. */
 static void emit_report(tf_kernel_t *k, const tf_plan_t *plan) {
     const tfold_memory_desc_t *indices = plan->desc->md[TFOLD_ARG_INDICES];
     tf_nest_t row_major = {0};
@@ -219,8 +234,7 @@ static void emit_report(tf_kernel_t *k, const tf_plan_t *plan) {
     for (int axis = indices->layout.ndims - 1; axis >= 0; axis--)
         tf_nest_add_axis(&row_major, axis, indices->layout.dims[axis]);
     tf_address_of_layout(&address, &row_major, &indices->layout, NULL);
-    k->name = "report";
-    emit_indices(k, plan, true);
+
     tf_emit_address(k, "INDEX", "_AT", &address);
     tf_emit_value(k, "POSITIONS", indices->elements);
     tf_emit_buffer(k, "CALL_STATUS", TFOLD_ARG_INDEX_STATUS);
@@ -237,6 +251,10 @@ void tf_emit_scatter(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *ph
     case TF_PHASE_ATOMICS: emit_atomics(k, plan, (const tf_atomics_phase_t *)phase); break;
     case TF_PHASE_SETTLE: emit_settle(k, plan, (const tf_settle_phase_t *)phase); break;
     case TF_PHASE_LAST_WRITE: emit_last_write(k, plan, (const tf_last_write_phase_t *)phase); break;
-    default: emit_report(k, plan); break;
+    default: k->name = "report"; break;
     }
+    const bool tells = ((const tf_launch_t *)phase)->tells, checks = checks_indices(phase);
+    if (tells || checks || phase->kind == TF_PHASE_LAST_WRITE) emit_indices(k, plan, checks, tells);
+    tf_emit_constant(k, "TELLS", tells);
+    if (tells) emit_report(k, plan);
 }

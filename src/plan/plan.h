@@ -45,6 +45,8 @@ struct tf_plan {
     int64_t scratch_bytes;
     /* The size of the index plan that a TF_PREPARING plan writes. */
     int64_t index_plan_bytes;
+    /* OpenCL: a launch writes a tfold_index_status_t. */
+    bool reports;
 };
 
 /* settings.prepared, for the plan that turns TFOLD_ARG_INDICES into TFOLD_ARG_INDEX_PLAN. The form

@@ -5,8 +5,9 @@
  *                  of GROUP_LINES lines, with a bin for each target of each. LINES_INNER says that
  *                  neighbouring lines, not neighbouring updates, are close in memory.
  * STEP_IS_CHUNKS   The entries are sorted by bucket, key >> SHIFT. The group takes CHUNK of them,
- * if they all lie in one bucket. STEP_IS_BUCKETS  The group takes what is left of one bucket, and
- * those chunks' partial results. With CARRIES_VALUES the payload of a sorted entry is its update.
+ * if they all lie in one bucket of more than CROWDED entries. STEP_IS_BUCKETS  The group takes what
+ * is left of one bucket, and those chunks' partial results. With CARRIES_VALUES the payload of a
+ * sorted entry is its update.
  */
 #if STEP_IS_LINES
 #include "gpu/kernels/indices.cl"
@@ -26,10 +27,10 @@ typedef struct {
 typedef struct {
 #if STEP_IS_LINES
     tuple_t tuple;
-#else
-    rank_t key;
-#endif
     ulong bits;
+#else
+    rank_t key, bits;
+#endif
 } loaded_t;
 
 typedef struct {
@@ -79,8 +80,10 @@ TF_INLINE item_t update_of(const call_t *call, const share_t *share, index_t num
 TF_INLINE loaded_t load_item(const call_t *call, const share_t *share, index_t number) {
     const item_t item = update_of(call, share, number);
     loaded_t loaded = {{{0}}, 0};
-    if (item.exists)
-        loaded = (loaded_t){load_tuple(call, item.spot), load_update(call, item.spot, item.w)};
+    if (item.exists) {
+        loaded.tuple = load_tuple(call, item.spot);
+        loaded.bits = load_update(call, item.spot, item.w);
+    }
     return loaded;
 }
 
@@ -105,18 +108,19 @@ TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
 #else
 
 TF_INLINE share_t share_of(const call_t *call) {
+    const __global range_t *ranges = (__global range_t *)RANGES;
 #if STEP_IS_CHUNKS
-    const __global rank_t *keys = (__global rank_t *)KEYS;
-    const index_t begin = group_id() * CHUNK, last = begin + CHUNK - 1;
-    const bool one_bucket =
-        last < *(__global rank_t *)SORTED_COUNT && (keys[begin] ^ keys[last]) >> SHIFT == 0;
-    const share_t share = {
-        one_bucket ? CHUNK * SLICE : 0, one_bucket ? keys[begin] >> SHIFT : 0, begin, 0, 0, 0};
+    const index_t begin = group_id() * CHUNK;
+    share_t share = {0, 0, begin, 0, 0, 0};
+    if (begin >= *(__global rank_t *)SORTED_COUNT) return share;
+    share.bucket = ((__global rank_t *)KEYS)[begin] >> SHIFT;
+    const index_t end = ranges[share.bucket].end;
+    if (end - ranges[share.bucket].begin > CROWDED && begin + CHUNK <= end)
+        share.items = CHUNK * SLICE;
 #else
-    const __global rank_t *range = (__global rank_t *)RANGES + 2 * group_id();
-    const index_t begin = range[0], end = range[1];
+    const index_t begin = ranges[group_id()].begin, end = ranges[group_id()].end;
     const index_t first = BY_CHUNK(begin + CHUNK - 1),
-                  chunks = max((index_t)BY_CHUNK(end), first) - first;
+                  chunks = end - begin > CROWDED ? BY_CHUNK(end) - first : 0;
     const share_t share = {(end - begin - chunks * CHUNK) * SLICE,
                            group_id(),
                            begin,
@@ -130,9 +134,9 @@ TF_INLINE share_t share_of(const call_t *call) {
 TF_INLINE loaded_t load_item(const call_t *call, const share_t *share, index_t number) {
     const index_t i = BY_SLICE(number);
     const index_t at = share->begin + i + (i < share->head ? 0 : share->chunks * CHUNK);
-    loaded_t loaded = {NOWHERE, 0};
-    if (number < share->items)
-        loaded = (loaded_t){((__global rank_t *)KEYS)[at], ((__global rank_t *)ORDER)[at]};
+    loaded_t loaded;
+    loaded.key = number < share->items ? ((__global rank_t *)KEYS)[at] : NOWHERE;
+    loaded.bits = number < share->items ? ((__global rank_t *)ORDER)[at] : 0;
     return loaded;
 }
 
@@ -156,3 +160,33 @@ TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
 }
 
 #endif
+
+/* Settles up to 8 bins, GROUP_SIZE apart from `first`, or stores them as partial results. */
+TF_INLINE void store_bins(const call_t *call, const share_t *share, uint first, int bins,
+                          const acc_t *acc, rank_t *count, const TF_OPTIONS *o) {
+#if SETTLES
+    packet_t old[8];
+    TF_UNROLL for (int i = 0; i < bins; i++) {
+        const cell_t cell = cell_of(call, share, first + i * GROUP_SIZE);
+        if (!HAS_TALLY) count[i] = (rank_t)count_from_acc(acc[i], o);
+        old[i] = empty_packet();
+        if (cell.exists) old[i] = load_old(call, cell.key, cell.w, 1, acc[i], count[i], o);
+    }
+#endif
+    TF_UNROLL for (int i = 0; i < bins; i++) {
+        const cell_t cell = cell_of(call, share, first + i * GROUP_SIZE);
+        if (!cell.exists && !STEP_IS_CHUNKS) continue;
+#if SETTLES
+        settle(call, cell.key, cell.w, 1, &acc[i], count[i], &old[i], o);
+#else
+#if STEP_IS_CHUNKS
+        const index_t at = group_id() * BINS + first + i * GROUP_SIZE;
+#else
+        const index_t key = key_of(call, cell.key.batch, cell.key.along);
+        const index_t at = (share->chunk * BATCHES * TARGETS + key) * SLICE + cell.w;
+#endif
+        ((__global acc_t *)ACCS)[at] = acc[i];
+        if (HAS_TALLY) ((__global rank_t *)TALLIES)[at] = count[i];
+#endif
+    }
+}

@@ -1,17 +1,16 @@
 /* bins: scatters a group's updates into accumulators in local memory.
  *
  * Constants  ITEMS     updates for each work-item in a tile
- *            OWNED     bins that each work-item reads back and keeps in registers
- *            STRETCH   tiles that the words of bin_words.cl can take before that
+ *            BINS      of which each work-item reads a share back and keeps it in registers
+ *            HAS_TALLY a count is kept, or for floats at least whether a bin was reached
+ *            STRETCH   tiles that the words of bin_words.cl can take between two readings
  *            SETTLES   the group writes the outputs; otherwise partial results, in ACCS and TALLIES
  * Order      The words are exact, and stretches and partial results merge in a fixed order.
  */
 #include "gpu/kernels/updates.cl"
 
-#define BINS (OWNED * GROUP_SIZE)
+#define OWNED (BINS / GROUP_SIZE)
 #define TILE (ITEMS * GROUP_SIZE)
-/* The float form marks the bins that it reaches even when it does not count. */
-#define HAS_TALLY (COUNTS || FOLD_IS_SUM)
 #include "gpu/kernels/bin_items.cl"
 #include "gpu/kernels/bin_words.cl"
 
@@ -34,7 +33,7 @@ TF_INLINE void deposit_tile(const call_t *call, __local uint *words, const share
         bits_of(call, &loaded[i], first + i * GROUP_SIZE);
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
         bin[i] = bin_of(call, share, &loaded[i], first + i * GROUP_SIZE);
-        acc[i] = acc_of_update(bits[i], o);
+        acc[i] = acc_of_update(bits[i], 0, o);
         count[i] = 1;
     }
     /* Sorted or equal indices would queue on one word, so runs merge in registers first. */
@@ -93,36 +92,6 @@ TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, const share_t *s
 }
 #endif
 
-TF_INLINE void store_owned(const call_t *call, owned_t *owned, const share_t *share,
-                           const TF_OPTIONS *o) {
-#if SETTLES
-    packet_t old[OWNED];
-    TF_UNROLL for (int i = 0; i < OWNED; i++) {
-        const cell_t cell = cell_of(call, share, i * GROUP_SIZE + local_id());
-        if (!HAS_TALLY) owned->count[i] = (rank_t)count_from_acc(owned->acc[i], o);
-        old[i] = empty_packet();
-        if (cell.exists)
-            old[i] = load_old(call, cell.key, cell.w, 1, owned->acc[i], owned->count[i], o);
-    }
-#endif
-    TF_UNROLL for (int i = 0; i < OWNED; i++) {
-        const cell_t cell = cell_of(call, share, i * GROUP_SIZE + local_id());
-        if (!cell.exists && !STEP_IS_CHUNKS) continue;
-#if SETTLES
-        settle(call, cell.key, cell.w, 1, &owned->acc[i], owned->count[i], &old[i], o);
-#else
-#if STEP_IS_CHUNKS
-        const index_t at = group_id() * BINS + i * GROUP_SIZE + local_id();
-#else
-        const index_t key = key_of(call, cell.key.batch, cell.key.along);
-        const index_t at = (share->chunk * BATCHES * TARGETS + key) * SLICE + cell.w;
-#endif
-        ((__global acc_t *)ACCS)[at] = owned->acc[i];
-        if (HAS_TALLY) ((__global rank_t *)TALLIES)[at] = owned->count[i];
-#endif
-    }
-}
-
 KERNEL(bins) {
     OPEN_CALL;
     __local uint words[WORDS * BINS];
@@ -145,5 +114,13 @@ KERNEL(bins) {
 #if STEP_IS_BUCKETS
     merge_chunks(call, &owned, &share, o);
 #endif
-    if (!STEP_IS_CHUNKS || share.items > 0) store_owned(call, &owned, &share, o);
+    if (STEP_IS_CHUNKS && share.items == 0) return;
+    TF_UNROLL for (int i = 0; i < OWNED; i += 8) {
+        store_bins(call, &share, i * GROUP_SIZE + local_id(), OWNED - i < 8 ? OWNED - i : 8,
+                   &owned.acc[i], &owned.count[i], o);
+    }
+    if (STEP_IS_LINES)
+        report_when_all_arrive(call);
+    else
+        report_earlier_check(call);
 }

@@ -7,7 +7,7 @@
  *            UNROLL          updates that are loaded together
  * Work       A work-item takes one vector of the slice for one of UNITS chunks, keys or entries.
  *            A key's whole chunks come from the highest of LEVELS that has them, so that no
- *            work-item folds more than 2 * CHUNK things a level however the indices are skewed.
+ *            work-item folds more than 3 * CHUNK things a level however the indices are skewed.
  *            The levels' partial results lie one after another, as [chunk][slice].
  * Order      Fixed by the indices.
  */
@@ -24,10 +24,12 @@ TF_INLINE index_t stretch_at(stretch_t stretch, index_t i) {
     return stretch.begin + i + (i < stretch.head ? 0 : stretch.gap);
 }
 
-/* What of [*begin, *end) lies outside whole chunks. Those chunks become the range. */
+/* What of [*begin, *end) lies outside whole chunks. Those chunks become the range. A
+ * lone chunk does not count, so that keys of ordinary length leave the earlier steps nothing to do.
+ */
 TF_INLINE stretch_t outside_chunks(index_t *begin, index_t *end, bool has_chunks) {
     const index_t first = (*begin + CHUNK - 1) >> CHUNK_BITS, last = *end >> CHUNK_BITS;
-    const index_t chunks = has_chunks && first < last ? last - first : 0;
+    const index_t chunks = has_chunks && first + 1 < last ? last - first : 0;
     const stretch_t stretch = {*begin, *end - *begin - chunks * CHUNK, first * CHUNK - *begin,
                                chunks * CHUNK};
     *begin = first;
@@ -69,17 +71,33 @@ TF_INLINE void fold_entries(const call_t *call, acc_t *acc, stretch_t stretch, i
     }
 }
 
+typedef struct __attribute__((aligned(VECTOR * ACC_BYTES < 16 ? VECTOR * ACC_BYTES : 16))) {
+    acc_t lane[VECTOR];
+} partial_t;
+
+/* As many registers as the updates take. */
+#define PARTIALS_IN_FLIGHT                                                                         \
+    (UNROLL * 16 > 2 * VECTOR * ACC_BYTES ? UNROLL * 16 / (VECTOR * ACC_BYTES) : 2)
+
 /* Two steps of summing keep the chain of additions short. */
 TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc_t *level,
                               stretch_t stretch, index_t w, const TF_OPTIONS *o) {
-    for (index_t first = 0; first < stretch.count; first += 16) {
+    for (index_t first = 0; first < stretch.count; first += 32) {
         acc_t block[VECTOR];
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) block[lane] = op_identity(o);
-        const index_t end = min(first + 16, stretch.count);
-        _Pragma("unroll 4") for (index_t i = first; i < end; i++) {
-            const __global acc_t *partial = level + stretch_at(stretch, i) * SLICE + w;
-            TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) {
-                block[lane] = op_merge(block[lane], partial[lane], o);
+        const index_t end = min(first + 32, stretch.count);
+        _Pragma("unroll 1") for (index_t at = first; at < end; at += PARTIALS_IN_FLIGHT) {
+            partial_t partial[PARTIALS_IN_FLIGHT];
+            TF_UNROLL for (int i = 0; i < PARTIALS_IN_FLIGHT; i++) {
+                partial[i] = *(
+                    const __global partial_t *)(level +
+                                                stretch_at(stretch, min(at + i, end - 1)) * SLICE +
+                                                w);
+            }
+            TF_UNROLL for (int i = 0; i < PARTIALS_IN_FLIGHT * VECTOR; i++) {
+                if (at + i / VECTOR < end)
+                    block[i % VECTOR] =
+                        op_merge(block[i % VECTOR], partial[i / VECTOR].lane[i % VECTOR], o);
             }
         }
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) acc[lane] =
@@ -92,15 +110,20 @@ TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc
 TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t w,
                          const TF_OPTIONS *o) {
     const __global rank_t *keys = (__global rank_t *)KEYS;
-    const index_t first = chunk << SPAN_BITS, last = first + ((index_t)1 << SPAN_BITS) - 1;
-    if (last >= *(__global rank_t *)SORTED_COUNT || keys[first] != keys[last]) return;
+    const index_t span = (index_t)1 << SPAN_BITS, first = chunk * span, last = first + span - 1;
+    const index_t sorted = *(__global rank_t *)SORTED_COUNT;
+    if (last >= sorted) return;
+    const rank_t key = keys[first], before = chunk > 0 ? keys[first - span] : NOWHERE;
+    const rank_t after = span < sorted - last ? keys[last + span] : NOWHERE;
+    if (key != after && (key != before || key != keys[last])) return;
     const stretch_t stretch = {chunk * CHUNK, CHUNK, 0, 0};
     if (STEP_IS_CHUNKS)
         fold_entries(call, acc, stretch, w, o);
     else
         merge_partials(call, acc, (__global acc_t *)PARTIALS, stretch, w, o);
-    __global acc_t *partial = (__global acc_t *)PARTIALS_OUT + chunk * SLICE + w;
-    TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) partial[lane] = acc[lane];
+    partial_t partial;
+    TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) partial.lane[lane] = acc[lane];
+    *(__global partial_t *)((__global acc_t *)PARTIALS_OUT + chunk * SLICE + w) = partial;
 }
 
 #else
@@ -129,8 +152,14 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w
 #endif
     const index_t count = end - begin;
     if (FETCHES && count > 0)
-        acc[0] = acc_of_update(spot_of_entry(call, ((__global rank_t *)ORDER)[end - 1]).along, o);
-    const packet_t old = load_old(call, key, w, VECTOR, acc[0], count, o);
+        acc[0] =
+            acc_of_update(spot_of_entry(call, ((__global rank_t *)ORDER)[end - 1]).along, 0, o);
+    /* Where the old value is needed whatever the count, its load need not wait for the range. */
+    packet_t old;
+    if (WITH_OLD && !FETCHES && is_written(call, 0))
+        old = load_old(call, key, w, VECTOR, acc[0], 1, o);
+    else
+        old = load_old(call, key, w, VECTOR, acc[0], count, o);
     if (!FETCHES) {
         fold_entries(call, acc, outside_chunks(&begin, &end, LEVELS > 0), w, o);
         const __global acc_t *partials = (__global acc_t *)PARTIALS;
@@ -146,6 +175,7 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w
 
 KERNEL(gather) {
     OPEN_CALL;
+    report_earlier_check(call);
     const TF_OPTIONS options = options_of(call), *const o = &options;
     const index_t unit = BY_VECTORS(global_id());
     if (unit >= UNITS) return;

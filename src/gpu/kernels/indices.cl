@@ -2,9 +2,12 @@
  *
  * Constants  INDEX_TYPE, INDEX_BYTES; TUPLE, coordinates in an index
  *            WRAPS    a negative index counts from the end
- *            REPORTS  a bad index is noted in FIRST_BAD, for report.cl
+ *            REPORTS  a bad index is noted in FIRST_BAD, for bad_index.cl
  * Values     BOUND(j), the extent of coordinate j; POSITION_SHIFT
  */
+#ifndef TF_KERNELS_INDICES_CL
+#define TF_KERNELS_INDICES_CL
+
 #include "algebra/integers.h"
 #include "gpu/kernels/entries.cl"
 
@@ -50,3 +53,5 @@ TF_INLINE rank_t key_of_tuple(const call_t *call, const tuple_t *tuple, spot_t s
     const rank_t target = target_of(call, tuple, spot);
     return target == NOWHERE ? NOWHERE : (rank_t)key_of(call, spot.batch, target);
 }
+
+#endif

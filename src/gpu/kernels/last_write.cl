@@ -4,10 +4,12 @@
  *            STEP_IS_CLAIM  raises it to the entry's coordinate
  *            STEP_IS_WRITE  the entry that holds the claim copies its slice, a vector a work-item
  */
+#include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/indices.cl"
 
 KERNEL(last_write) {
     OPEN_CALL;
+    report_earlier_check(call);
     const index_t number = BY_VECTORS(global_id());
     if (number >= ENTRIES) return;
     /* Claiming from the end, most entries of a hot key find that they have lost. */
@@ -15,7 +17,7 @@ KERNEL(last_write) {
     const tuple_t tuple = load_tuple(call, spot);
 #if STEP_IS_WRITE
     const index_t w = (global_id() - number * VECTORS) * VECTOR;
-    const packet_t update =
+    packet_t update =
         load_packet(element_at(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES), DST_BYTES, VECTOR);
 #endif
     const spot_t key = {spot.batch, target_of(call, &tuple, spot)};
@@ -26,6 +28,7 @@ KERNEL(last_write) {
 #elif STEP_IS_CLAIM
     if (!known_at_least(last, (uint)spot.along)) atomic_max(last, (uint)spot.along);
 #else
+    if (DST_TYPE == TFOLD_BOOLEAN) update = as_booleans(update);
     if (*last == spot.along)
         store_packet(element_at(DST, OFFSET_IN(DST, key, w), DST_BYTES), DST_BYTES, VECTOR,
                      &update);

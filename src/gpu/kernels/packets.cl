@@ -56,6 +56,15 @@ TF_INLINE void packet_put(packet_t *packet, int i, int bytes, ulong bits) {
     }
 }
 
+/* Each non-zero byte as 1. */
+TF_INLINE packet_t as_booleans(packet_t packet) {
+    TF_UNROLL for (int i = 0; i < 4; i++) {
+        packet.word[i] =
+            (packet.word[i] | ((packet.word[i] & 0x7f7f7f7fU) + 0x7f7f7f7fU)) >> 7 & 0x01010101U;
+    }
+    return packet;
+}
+
 TF_INLINE bool is_aligned(const __global char *at, int size) {
     return ((size_t)at & (size_t)(size - 1)) == 0;
 }

@@ -10,10 +10,55 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
 
+#define WARP (GROUP_SIZE < 32 ? GROUP_SIZE : 32)
+
+TF_INLINE uint lanes_below(void) { return (1U << local_id() % WARP) - 1; }
+
+/* The whole group must call the warp_ functions. `exchange` has a word for each work-item. */
 #if TF_PTX
 
-/* Orders local memory within a warp. The whole group must call it. */
+/* Orders local memory within a warp. */
 TF_INLINE void warp_barrier(void) { __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+TF_INLINE uint warp_ballot(bool vote) {
+    uint votes;
+    __asm__ volatile(
+        "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+        : "=r"(votes)
+        : "r"((uint)vote));
+    return votes;
+}
+
+/* For a valid lane, the valid lanes of its warp that have its value of `bits` bits. */
+TF_INLINE uint warp_peers(uint value, int bits, bool valid, __local uint *exchange) {
+#ifdef USE_MATCH
+    uint same;
+    __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;"
+                     : "=r"(same)
+                     : "r"(valid ? value : ~0U));
+    return same;
+#endif
+    uint peers = warp_ballot(valid);
+    TF_UNROLL for (int bit = 0; bit < bits; bit++) {
+        uint same;
+        __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, "
+                         "0xffffffff; @!p not.b32 %0, %0; }"
+                         : "=r"(same)
+                         : "r"(value & 1U << bit));
+        peers &= same;
+    }
+    return peers;
+}
+
+/* Another lane's `x`. */
+TF_INLINE uint warp_read(uint x, uint lane, __local uint *exchange) {
+    uint y;
+    __asm__ volatile("shfl.sync.idx.b32 %0, %1, %2, 31, 0xffffffff;" : "=r"(y) : "r"(x), "r"(lane));
+    return y;
+}
+
+/* False only if the condition holds in no lane. */
+TF_INLINE bool warp_may_hold(bool condition) { return warp_ballot(condition) != 0; }
 
 /* Whether a word that others may be writing already holds at least `value`. It spares a hot word
  * most of its writes; a stale answer is only ever "no". */
@@ -46,6 +91,16 @@ TF_INLINE uint shuffle_down(uint x, uint distance) {
 
 TF_INLINE void device_fence(void) { __asm__ volatile("fence.acq_rel.gpu;" ::: "memory"); }
 
+/* Counts a group in, by one of its work-items after a barrier. The last of `groups` sees all that
+ * the others stored, and leaves the counter at zero. */
+TF_INLINE bool arrives_last(__global uint *counter, uint groups) {
+    device_fence();
+    if (atomic_inc(counter) + 1 != groups) return false;
+    device_fence();
+    *counter = 0;
+    return true;
+}
+
 TF_INLINE void atomic_add_f32(__global float *sum, float x) {
     __asm__ volatile("red.global.add.f32 [%0], %1;" : : "l"(sum), "f"(x) : "memory");
 }
@@ -57,6 +112,26 @@ TF_INLINE void atomic_add_f64(__global double *sum, double x) {
 #else
 
 TF_INLINE void warp_barrier(void) { local_barrier(); }
+
+TF_INLINE uint warp_peers(uint value, int bits, bool valid, __local uint *exchange) {
+    exchange[local_id()] = valid ? value : ~0U;
+    local_barrier();
+    uint peers = 0;
+    for (uint lane = 0; lane < WARP; lane++)
+        peers |= (uint)(exchange[local_id() / WARP * WARP + lane] == value) << lane;
+    local_barrier();
+    return peers;
+}
+
+TF_INLINE uint warp_read(uint x, uint lane, __local uint *exchange) {
+    exchange[local_id()] = x;
+    local_barrier();
+    const uint y = exchange[local_id() / WARP * WARP + lane];
+    local_barrier();
+    return y;
+}
+
+TF_INLINE bool warp_may_hold(bool condition) { return true; }
 TF_INLINE bool known_at_least(const __global uint *word, uint value) { return false; }
 TF_INLINE bool known_zero(const __global uint *word) { return false; }
 #define HAS_UNALIGNED_WORDS 0

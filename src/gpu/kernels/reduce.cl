@@ -52,21 +52,15 @@ TF_INLINE void store_partials(const call_t *call, const acc_t *acc, index_t spli
 #endif
 
 #if LAST_GROUP
-/* Whether every other split of this block of slots has stored. It leaves the counter at zero. */
-TF_INLINE bool finishes_last(const call_t *call, index_t block, __local uint *arrived) {
-    __global uint *counter = (__global uint *)COUNTERS + block;
+/* Whether every other split of this block of slots has stored. */
+TF_INLINE bool finishes_last(const call_t *call, index_t block, __local uint *is_last) {
     local_barrier();
-    if (local_id() == 0) {
-        device_fence();
-        *arrived = atomic_inc(counter) + 1;
-        device_fence();
-        if (*arrived == SPLITS) *counter = 0;
-    }
+    if (local_id() == 0) *is_last = arrives_last((__global uint *)COUNTERS + block, (uint)SPLITS);
     local_barrier();
-    return *arrived == SPLITS;
+    return *is_last;
 }
 
-#define SPLITS_IN_FLIGHT (LANES == 1 ? 4 : 2)
+#define SPLITS_IN_FLIGHT (LANES > 1 ? 2 : ACC_WORDS > 2 ? 4 : 8)
 
 /* Volatile reads pass the cache, which other groups' stores did not reach. */
 TF_INLINE void merge_splits(const call_t *call, acc_t *acc, index_t kept, index_t splits,
@@ -110,8 +104,8 @@ KERNEL(reduce) {
     if (stores) store_partials(call, acc, split, kept);
 #endif
 #if LAST_GROUP
-    __local uint arrived;
-    if (!finishes_last(call, block, &arrived)) return;
+    __local uint is_last;
+    if (!finishes_last(call, block, &is_last)) return;
     merge_splits(call, acc, kept.first, works ? SPLITS : 0, seat.member, o);
     merge_team(call, acc, seat, buffer, o);
 #endif

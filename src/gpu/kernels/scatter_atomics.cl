@@ -34,7 +34,7 @@ KERNEL(scatter_atomics) {
             count = 0;
         }
         if (key == NOWHERE) continue;
-        acc = op_merge(acc, acc_of_update(bits[i % ITEMS], o), o);
+        acc = op_merge(acc, acc_of_update(bits[i % ITEMS], 0, o), o);
         run_cell = cell;
         count++;
     }

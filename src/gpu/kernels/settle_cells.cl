@@ -13,6 +13,7 @@
 
 KERNEL(settle_cells) {
     OPEN_CALL;
+    report_earlier_check(call);
     __local acc_t buffer[TEAM_BUFFER_SIZE];
     __local rank_t counts[GROUP_SIZE];
     const TF_OPTIONS options = options_of(call), *const o = &options;

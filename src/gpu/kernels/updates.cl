@@ -6,7 +6,7 @@
  *            STARTED    the outputs already hold what they do where nothing lands
  *            COUNT_BYTES, WINNER_BYTES  of the optional outputs, or 0
  */
-#include "gpu/kernels/entries.cl"
+#include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/operator.cl"
 
 #include "algebra/settle.inc"
@@ -15,9 +15,9 @@ TF_INLINE ulong load_update(const call_t *call, spot_t spot, index_t w) {
     return FETCHES ? spot.along : load_element(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES);
 }
 
-TF_INLINE acc_t acc_of_update(ulong bits, const TF_OPTIONS *o) {
+TF_INLINE acc_t acc_of_update(ulong bits, index_t along, const TF_OPTIONS *o) {
     const TF_VAL x = value_of(bits);
-    const TF_POS position = 0;
+    const TF_POS position = (TF_POS)along;
     return op_fold(op_identity(o), &x, &position, 1, 1, o);
 }
 
@@ -56,7 +56,7 @@ TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, cons
     TF_POS winner[16];
     TF_UNROLL for (int lane = 0; lane < lanes; lane++) winner[lane] = -1;
     if (count == 0 ? HAS_SRC : FETCHES) {
-        result = *old;
+        result = DST_TYPE == TFOLD_BOOLEAN && count > 0 ? as_booleans(*old) : *old;
     } else if (count == 0) {
         TF_UNROLL for (int lane = 0; lane < lanes; lane++)
             packet_put(&result, lane, DST_BYTES, BLANK);

@@ -16,14 +16,17 @@ static tfold_status_t fail_with_log(const tf_device_t *device, cl_program progra
 }
 
 static tfold_status_t build(tf_program_t *built, const tf_device_t *device, const tf_caps_t *caps,
-                            const char *source, const char *name) {
+                            const char *source, const char *name, int registers) {
     cl_int error;
     built->program = tf_cl.CreateProgramWithSource(device->context, 1, &source, NULL, &error);
     TF_TRY(tf_cl_check(error, "create a program"));
     /* Some drivers print their warnings unasked. */
-    const char *options = caps->exact_division
-                              ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt"
-                              : "-cl-std=CL1.2 -w";
+    char options[128];
+    const int length =
+        sprintf(options, "-cl-std=CL1.2 -w%s",
+                caps->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    if (caps->ptx && registers)
+        (void)sprintf(options + length, " -cl-nv-maxrregcount=%d", registers);
     error = tf_cl.BuildProgram(built->program, 1, &device->id, options, NULL, NULL);
     if (error == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(device, built->program, name);
     TF_TRY(tf_cl_check(error, "build a program"));
@@ -32,11 +35,12 @@ static tfold_status_t build(tf_program_t *built, const tf_device_t *device, cons
 }
 
 tfold_status_t tf_program_build(const tf_device_t *device, const tf_caps_t *caps,
-                                const char *source, const char *name, tf_program_t **program) {
+                                const char *source, const char *name, int registers,
+                                tf_program_t **program) {
     tf_program_t *built = calloc(1, sizeof *built);
     if (!built) return tf_no_memory("a program");
     pthread_mutex_init(&built->lock, NULL);
-    const tfold_status_t status = build(built, device, caps, source, name);
+    const tfold_status_t status = build(built, device, caps, source, name, registers);
     if (status == TFOLD_SUCCESS)
         *program = built;
     else

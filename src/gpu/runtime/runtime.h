@@ -30,7 +30,8 @@ void tf_buffer_release(void *buffer);
 typedef struct tf_program tf_program_t;
 
 tfold_status_t tf_program_build(const tf_device_t *device, const tf_caps_t *caps,
-                                const char *source, const char *name, tf_program_t **program);
+                                const char *source, const char *name, int registers,
+                                tf_program_t **program);
 void tf_program_destroy(tf_program_t *program);
 
 /* A queue that keeps its commands in order, by events if it must. One thread uses it at a time. */

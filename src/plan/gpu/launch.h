@@ -12,6 +12,10 @@ typedef struct {
     tf_phase_t phase;
     int64_t groups;
     int group_size;
+    /* Registers for a work-item where the compiler takes a limit, or 0. */
+    int registers;
+    /* This launch also reports a bad index. */
+    bool tells;
 } tf_launch_t;
 
 /* A byte offset into an argument. */
@@ -30,7 +34,8 @@ typedef struct {
 #define TF_STREAM_COUNTERS 2048
 typedef struct {
     tfold_index_status_t status;
-    uint32_t first_bad;
+    /* bad_index.cl. */
+    uint32_t first_bad, arrivals;
     uint32_t counters[TF_STREAM_COUNTERS];
 } tf_stream_state_t;
 

@@ -4,9 +4,6 @@
 #include "plan/fill.h"
 #include "plan/gpu/reduce.h"
 
-/* The most partial results that one work-item of a last group should merge. */
-#define LAST_GROUP_SHARE 8
-
 static void print_reduce(const tf_phase_t *base, tf_text_t *text) {
     static const char *const combines[] = {"tree", "last-group tree", "atomic"};
     const tf_reduce_phase_t *phase = (const tf_reduce_phase_t *)base;
@@ -49,7 +46,7 @@ static bool has_deferred_loops(const tf_reduce_phase_t *phase) {
 static bool last_group_serves(const tf_plan_t *plan, const tf_reduce_phase_t *phase) {
     const int lanes = phase->along_reduced ? 1 : phase->vector;
     return plan->caps->ptx && phase->launch.groups / phase->splits <= TF_STREAM_COUNTERS &&
-           phase->splits * lanes <= LAST_GROUP_SHARE * phase->team.size;
+           phase->splits * lanes <= tf_tuning(plan->caps)->last_group_share * phase->team.size;
 }
 
 static void next_phase(tf_reduce_phase_t *phase, const tf_plan_t *plan) {

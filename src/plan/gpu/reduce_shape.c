@@ -61,6 +61,7 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
     phase->chunk = tf_max(tf_ceil_div(rounds, splits), 1) * phase->team.size * phase->unroll;
     phase->splits = tf_max(tf_ceil_div(phase->steps, phase->chunk), 1);
     phase->launch.group_size = group_size;
+    phase->launch.registers = tuning->reduce_registers;
     phase->launch.groups = blocks * phase->splits;
 }
 

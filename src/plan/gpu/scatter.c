@@ -104,6 +104,15 @@ tfold_status_t tf_scatter_report(tf_plan_t *plan) {
     const tf_settings_t *settings = &plan->desc->settings;
     const bool checks = !settings->prepared || settings->prepared == TF_PREPARING;
     if (!checks || settings->bounds == TFOLD_BOUNDS_SKIP) return TFOLD_SUCCESS;
-    const tf_launch_t launch = {.groups = 1, .group_size = 1};
+    plan->reports = true;
+    /* The last launch can do it if an earlier one checked, or if its groups can tell who is last.
+     */
+    const tf_bins_phase_t *bins = (const tf_bins_phase_t *)plan->last;
+    const bool checks_last = plan->last->kind == TF_PHASE_BINS && bins->step == TF_BINS_LINES;
+    if (plan->last->kind != TF_PHASE_SORT && (!checks_last || plan->caps->ptx)) {
+        ((tf_launch_t *)plan->last)->tells = true;
+        return TFOLD_SUCCESS;
+    }
+    const tf_launch_t launch = {.groups = 1, .group_size = 1, .tells = true};
     return tf_plan_launch(plan, TF_PHASE_REPORT, &launch, sizeof launch, print_report);
 }

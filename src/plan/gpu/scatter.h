@@ -23,9 +23,9 @@ typedef struct {
     tf_sorted_t sorted;
     bool first_pass, only_pass, scanned;
     int shift, bits, digits, items;
-    /* The groups of the count and of the move, and the entries that each takes. */
-    int64_t spans, span;
-    tf_region_t table, keys_in, payloads_in, keys_out, payloads_out;
+    /* The groups of the count, and the tiles that each takes. */
+    int64_t spans, span_tiles;
+    tf_region_t table, tile_table, keys_in, payloads_in, keys_out, payloads_out;
 } tf_sort_phase_t;
 
 #define TF_SCAN_COLUMNS 8
@@ -61,14 +61,14 @@ typedef struct {
 
 typedef enum { TF_BINS_LINES, TF_BINS_CHUNKS, TF_BINS_BUCKETS } tf_bins_step_t;
 
-/* bins.cl. */
+/* bins.cl, or with `ordered` bins_ordered.cl. */
 typedef struct {
     tf_launch_t launch;
     tf_bins_step_t step;
     tf_sorted_t sorted;
-    bool started, settles, counts, lines_inner;
-    int words, owned, items, stretch;
-    int64_t chunk, group_lines, line_blocks;
+    bool ordered, started, settles, counts, lines_inner;
+    int words, bins, items, stretch;
+    int64_t chunk, crowded, group_lines, line_blocks;
     tf_cells_t cells;
 } tf_bins_phase_t;
 
@@ -131,9 +131,9 @@ tfold_status_t tf_scatter_report(tf_plan_t *plan);
 /* Sets words, counts, items, stretch and group size, and gives the most bins that a group can hold.
  * With 0, it has set `why`. */
 int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why);
-/* Adds a phase whose groups have `bins` bins. */
-tfold_status_t tf_bins_add(tf_plan_t *plan, tf_bins_phase_t *phase, int64_t bins);
-int tf_bins_owned(const tf_bins_phase_t *phase, int64_t bins);
+/* Makes room for `bins` bins. */
+void tf_bins_resize(tf_bins_phase_t *phase, int64_t bins);
+tfold_status_t tf_bins_add(tf_plan_t *plan, tf_bins_phase_t *phase);
 bool tf_bins_have_tally(const tf_plan_t *plan);
 /* Tiles in one group. Each adds to a float accumulator once, so this bounds its error. */
 #define TF_BINS_MAX_TILES 64

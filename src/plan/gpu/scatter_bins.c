@@ -12,8 +12,9 @@
 static void print_bins(const tf_phase_t *base, tf_text_t *text) {
     static const char *const steps[] = {"lines", "chunks", "buckets"};
     const tf_bins_phase_t *phase = (const tf_bins_phase_t *)base;
-    tf_text_printf(text, "bins for %s: %d bins of %d words, chunks of %" PRId64, steps[phase->step],
-                   phase->owned * phase->launch.group_size, phase->words, phase->chunk);
+    tf_text_printf(text, "%sbins for %s: %d bins of %d words, chunks of %" PRId64,
+                   phase->ordered ? "ordered " : "", steps[phase->step], phase->bins, phase->words,
+                   phase->chunk);
     if (phase->step == TF_BINS_LINES)
         tf_text_printf(text, ", %" PRId64 " lines a group", phase->group_lines);
     tf_launch_print(&phase->launch, text);
@@ -46,6 +47,15 @@ static bool choose_words(tf_bins_phase_t *phase, const tf_plan_t *plan) {
     }
 }
 
+static int64_t start_ordered(tf_bins_phase_t *phase, const tf_plan_t *plan) {
+    const int count_bytes = tf_bins_have_tally(plan) ? tf_scatter_rank_bytes(plan->scatter) : 0;
+    phase->ordered = true;
+    phase->words = (tf_op_acc_bytes(&plan->scatter->op) + count_bytes) / 4;
+    phase->launch.group_size = tf_group_size(plan->caps, 32);
+    phase->items = (int)tf_min(phase->items, tf_tuning(plan->caps)->chunk_unroll);
+    return tf_floor_pow2((plan->caps->local_bytes - 256) / 4 / phase->words);
+}
+
 int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
     *phase =
@@ -55,20 +65,19 @@ int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t
                         ? plan->desc->md[TFOLD_ARG_DST_COUNT] || (plan->scatter->op.flags & TF_MEAN)
                         : tf_scatter_needs_counts(plan);
     phase->items = (int)tf_min(tuning->bins_items, FLOAT_ITEMS / phase->launch.group_size);
-    if (!choose_words(phase, plan))
-        return tf_refuse(why, "this fold (%s) has no exact form in atomics",
-                         tf_fold_name(plan->scatter->op.fold));
+    if (!choose_words(phase, plan)) return start_ordered(phase, plan);
+    phase->launch.registers = tuning->bins_registers;
     const int64_t fits = plan->caps->local_bytes / 4 / phase->words;
     phase->launch.group_size = (int)tf_min(phase->launch.group_size, tf_floor_pow2(fits));
     const int64_t most_owned = MAX_OWNED / tf_max(tf_op_acc_bytes(&plan->scatter->op) / 8, 1);
     return tf_min(fits / phase->launch.group_size, most_owned) * phase->launch.group_size;
 }
 
-int tf_bins_owned(const tf_bins_phase_t *phase, int64_t bins) {
-    return (int)tf_ceil_div(bins, phase->launch.group_size);
+void tf_bins_resize(tf_bins_phase_t *phase, int64_t bins) {
+    phase->bins =
+        (int)(phase->ordered ? tf_ceil_pow2(bins) : tf_round_up(bins, phase->launch.group_size));
 }
 
-tfold_status_t tf_bins_add(tf_plan_t *plan, tf_bins_phase_t *phase, int64_t bins) {
-    phase->owned = tf_bins_owned(phase, bins);
+tfold_status_t tf_bins_add(tf_plan_t *plan, tf_bins_phase_t *phase) {
     return tf_plan_launch(plan, TF_PHASE_BINS, &phase->launch, sizeof *phase, print_bins);
 }

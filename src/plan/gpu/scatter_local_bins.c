@@ -3,6 +3,9 @@
 
 #include "plan/gpu/scatter.h"
 
+/* Groups of one warp that stand for one ordinary group. */
+#define ORDERED_GROUPS 16
+
 static bool lines_are_inner(const tf_scatter_t *problem) {
     const tf_operand_t *updates = &problem->operand[TFOLD_ARG_UPDATES];
     if (problem->width == 1) return problem->batch_inner;
@@ -22,8 +25,9 @@ static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t 
             problem->targets, 4 * phase->words, capacity);
     const int64_t lines = problem->batches * problem->width;
     const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
-    const int64_t wanted =
-        (int64_t)plan->caps->compute_units * tf_tuning(plan->caps)->bins_groups_per_unit;
+    const int64_t wanted = (int64_t)plan->caps->compute_units *
+                           tf_tuning(plan->caps)->bins_groups_per_unit *
+                           (phase->ordered ? ORDERED_GROUPS : 1);
     phase->lines_inner = lines > 1 && lines_are_inner(problem);
 
     /* Enough lines to fill a tile, and where they interleave, a cache line. */
@@ -40,12 +44,15 @@ static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t 
     /* A chunk should have more updates than it writes partial results, and be worth a launch. */
     const int64_t tile_length = tf_max(tile / phase->group_lines, 1);
     const int64_t tiles = tf_ceil_div(problem->length, tile_length);
-    const int64_t useful =
-        tiles <= 4 ? 1 : tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
-    const int64_t chunks = tf_max(tf_clamp(wanted / phase->line_blocks, 1, useful),
-                                  tf_ceil_div(tiles, TF_BINS_MAX_TILES));
+    const int64_t useful = tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
+    /* An ordered group adds to a bin once a round, which only a sum minds. */
+    const int64_t most_tiles = !phase->ordered                   ? TF_BINS_MAX_TILES
+                               : problem->op.fold == TF_FOLD_SUM ? TF_BINS_MAX_TILES / phase->items
+                                                                 : tiles;
+    const int64_t chunks =
+        tf_max(tf_clamp(wanted / phase->line_blocks, 1, useful), tf_ceil_div(tiles, most_tiles));
     phase->chunk = tf_min(tf_ceil_div(tiles, chunks) * tile_length, problem->length);
-    if (chunks > tf_settle_max_chunks(plan))
+    if (chunks > tf_settle_max_chunks(plan) || chunks > 4 * useful)
         return tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately", chunks);
     return tf_ceil_div(problem->length, phase->chunk);
 }
@@ -82,7 +89,8 @@ static tfold_status_t local_bins_build(tf_plan_t *plan) {
     if (!phase.settles)
         phase.cells = tf_cells_reserve(plan, chunks * problem->keys * problem->width,
                                        tf_bins_have_tally(plan));
-    TF_TRY(tf_bins_add(plan, &phase, phase.group_lines * problem->targets));
+    tf_bins_resize(&phase, phase.group_lines * problem->targets);
+    TF_TRY(tf_bins_add(plan, &phase));
     if (!phase.settles) TF_TRY(tf_scatter_settle(plan, &phase.cells, chunks, phase.started));
     return tf_scatter_report(plan);
 }

@@ -14,6 +14,9 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     const tf_scatter_t *problem = plan->scatter;
     const int64_t capacity = tf_bins_start(phase, plan, why);
     if (capacity == 0) return false;
+    if (phase->ordered)
+        return tf_refuse(why, "the fold `%s` has no exact form in atomics",
+                         tf_fold_name(problem->op.fold));
     if (problem->width > capacity)
         return tf_refuse(why, "a slice of %" PRId64 " exceeds the %" PRId64 " bins of a group",
                          problem->width, capacity);
@@ -30,6 +33,9 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     const int64_t tiles = tf_clamp(tf_ceil_div(problem->entries * problem->width / tile, wanted), 2,
                                    TF_BINS_MAX_TILES / 2);
     phase->chunk = tf_max(tiles * tile / problem->width, 2);
+    const int64_t usual = problem->entries / phase->sorted.range_count;
+    phase->crowded = tf_max(tf_min(usual + usual / 2, TF_BINS_MAX_TILES * tile / problem->width),
+                            2 * phase->chunk);
     return problem->entries / phase->chunk <= MAX_CHUNKS ||
            tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately",
                      problem->entries / phase->chunk);
@@ -59,18 +65,16 @@ static tfold_status_t partition_build(tf_plan_t *plan) {
     TF_TRY(tf_scatter_sort(plan, &phase.sorted));
     TF_TRY(tf_scatter_start(plan, true, &phase.started));
 
-    const int64_t bins = problem->width << phase.sorted.shift,
-                  chunks = problem->entries / phase.chunk;
-    phase.cells =
-        tf_cells_reserve(plan, chunks * tf_bins_owned(&phase, bins) * phase.launch.group_size,
-                         tf_bins_have_tally(plan));
+    const int64_t chunks = problem->entries > phase.crowded ? problem->entries / phase.chunk : 0;
+    tf_bins_resize(&phase, problem->width << phase.sorted.shift);
+    phase.cells = tf_cells_reserve(plan, chunks * phase.bins, tf_bins_have_tally(plan));
     phase.step = TF_BINS_CHUNKS;
     phase.launch.groups = chunks;
-    if (chunks > 0) TF_TRY(tf_bins_add(plan, &phase, bins));
+    if (chunks > 0) TF_TRY(tf_bins_add(plan, &phase));
     phase.step = TF_BINS_BUCKETS;
     phase.settles = true;
     phase.launch.groups = phase.sorted.range_count;
-    TF_TRY(tf_bins_add(plan, &phase, bins));
+    TF_TRY(tf_bins_add(plan, &phase));
     return tf_scatter_report(plan);
 }
 

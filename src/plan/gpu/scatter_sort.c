@@ -1,5 +1,4 @@
 /* A stable radix sort of the entries, from the least significant digit. */
-#include <inttypes.h>
 
 #include "plan/gpu/scatter.h"
 
@@ -12,16 +11,15 @@ static void print_sort(const tf_phase_t *base, tf_text_t *text) {
     const tf_sort_phase_t *phase = (const tf_sort_phase_t *)base;
     tf_text_printf(text, "sort %s", steps[phase->step]);
     if (phase->step != TF_SORT_RANGES)
-        tf_text_printf(text, ": %d bits from bit %d, %" PRId64 " entries a group", phase->bits,
-                       phase->shift, phase->span);
+        tf_text_printf(text, ": %d bits from bit %d, %d entries a work-item", phase->bits,
+                       phase->shift, phase->items);
     tf_launch_print(&phase->launch, text);
 }
 
 /* As sort_move.cl declares it. */
 static int64_t move_local_bytes(int group_size, int digits, int items, int rank_bytes) {
-    const int64_t tallies = tf_ceil_div(group_size, 32) * digits * 8;
-    const int64_t ordered = (int64_t)2 * group_size * items * rank_bytes;
-    return tf_max(tallies, ordered) + (int64_t)(digits + 2 * group_size) * rank_bytes + 64;
+    const int64_t pairs = (int64_t)group_size * tf_max(items, 2);
+    return tf_ceil_div(group_size, 32) * digits * 2 + (digits + 2 * pairs) * rank_bytes + 64;
 }
 
 /* Sets group size, digits, items and spans, and gives the number of passes. */
@@ -54,8 +52,8 @@ static int shape(tf_sort_phase_t *phase, const tf_plan_t *plan, int key_bits) {
     const int64_t scannable = tf_max(group_size / TF_SCAN_COLUMNS, 1) * TF_SCAN_SHARE;
     const int64_t spans =
         tf_min((int64_t)plan->caps->compute_units * tuning->sort_groups_per_unit, scannable);
-    phase->span = tf_ceil_div(tiles, spans) * tile;
-    phase->spans = tf_ceil_div(plan->scatter->entries, phase->span);
+    phase->span_tiles = tf_ceil_div(tiles, spans);
+    phase->spans = tf_ceil_div(tiles, phase->span_tiles);
     phase->scanned = phase->spans > UNSCANNED_SPANS;
     return passes;
 }
@@ -64,6 +62,7 @@ static tfold_status_t add_step(tf_plan_t *plan, tf_sort_phase_t *phase, tf_sort_
                                int64_t groups) {
     phase->step = step;
     phase->launch.groups = groups;
+    phase->launch.registers = step == TF_SORT_MOVE ? tf_tuning(plan->caps)->sort_registers : 0;
     return tf_plan_launch(plan, TF_PHASE_SORT, &phase->launch, sizeof *phase, print_sort);
 }
 
@@ -84,6 +83,9 @@ tfold_status_t tf_scatter_sort(tf_plan_t *plan, const tf_sorted_t *sorted) {
     const int64_t group_size = phase.launch.group_size;
     phase.only_pass = passes == 1;
     phase.table = tf_plan_region(plan, (phase.spans + 1) * phase.digits, rank_bytes);
+    const int64_t tiles = tf_ceil_div(problem->entries, group_size * phase.items);
+    phase.tile_table =
+        tf_plan_region(plan, phase.span_tiles > 1 ? tiles * phase.digits : 0, rank_bytes);
     const tf_region_t keys[] = {sorted->keys, tf_plan_region(plan, problem->entries, rank_bytes)};
     const tf_region_t payloads[] = {
         sorted->payloads, tf_plan_region(plan, passes > 1 ? problem->entries : 0, rank_bytes)};
@@ -97,7 +99,7 @@ tfold_status_t tf_scatter_sort(tf_plan_t *plan, const tf_sorted_t *sorted) {
         if (phase.scanned)
             TF_TRY(add_step(plan, &phase, TF_SORT_SCAN,
                             phase.digits / tf_min(TF_SCAN_COLUMNS, group_size)));
-        TF_TRY(add_step(plan, &phase, TF_SORT_MOVE, phase.spans));
+        TF_TRY(add_step(plan, &phase, TF_SORT_MOVE, tiles));
     }
     if (phase.only_pass || sorted->range_count == 0) return TFOLD_SUCCESS;
     phase.keys_in = sorted->keys;

@@ -37,10 +37,28 @@ tfold_status_t tf_gpu_prepare_indices(tf_plan_t *plan) {
     return tf_scatter_report(plan);
 }
 
+static bool updates_are_aligned(const tf_operand_t *updates, int vector) {
+    const tf_address_t *others[] = {&updates->batch, &updates->along};
+    for (int i = 0; i < 2; i++)
+        for (const tf_step_t *step = others[i]->step; step < others[i]->step + others[i]->count;
+             step++)
+            if (step->role != TF_STEP_OFFSET ? vector > 1 : step->factor % vector != 0)
+                return false;
+    return tf_address_holds_vectors(&updates->slice, vector);
+}
+
 static tfold_status_t add_step(tf_plan_t *plan, tf_gather_phase_t *phase, tf_gather_step_t step,
                                int64_t units) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const bool last = step == TF_GATHER_KEYS || step == TF_GATHER_HEADS;
     phase->step = step;
     phase->units = units;
+    /* A level is little work, which many work-items finish sooner. */
+    phase->vector = step == TF_GATHER_LEVEL ? 1 : tf_scatter_vector(plan);
+    phase->aligned = updates_are_aligned(&problem->operand[TFOLD_ARG_UPDATES], phase->vector);
+    phase->unroll = last ? tuning->gather_unroll : tuning->chunk_unroll;
+    phase->launch.registers = last ? tuning->gather_registers : 0;
     phase->launch.groups =
         tf_ceil_div(units * (plan->scatter->width / phase->vector), phase->launch.group_size);
     return tf_plan_launch(plan, TF_PHASE_GATHER, &phase->launch, sizeof *phase, print_gather);
@@ -67,23 +85,10 @@ static tfold_status_t add_levels(tf_plan_t *plan, tf_gather_phase_t *phase) {
     return TFOLD_SUCCESS;
 }
 
-static bool updates_are_aligned(const tf_operand_t *updates, int vector) {
-    const tf_address_t *others[] = {&updates->batch, &updates->along};
-    for (int i = 0; i < 2; i++)
-        for (const tf_step_t *step = others[i]->step; step < others[i]->step + others[i]->count;
-             step++)
-            if (step->role != TF_STEP_OFFSET ? vector > 1 : step->factor % vector != 0)
-                return false;
-    return tf_address_holds_vectors(&updates->slice, vector);
-}
-
 static tfold_status_t sort_gather_build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    const tf_tuning_t *tuning = tf_tuning(plan->caps);
-    tf_gather_phase_t phase = {.launch.group_size = tf_group_size(plan->caps, tuning->group_size),
-                               .vector = tf_scatter_vector(plan),
-                               .unroll = tuning->gather_unroll};
-    phase.aligned = updates_are_aligned(&problem->operand[TFOLD_ARG_UPDATES], phase.vector);
+    tf_gather_phase_t phase = {.launch.group_size =
+                                   tf_group_size(plan->caps, tf_tuning(plan->caps)->group_size)};
     if (plan->desc->settings.prepared) {
         phase.sorted = in_index_plan(plan);
     } else {

@@ -22,6 +22,10 @@ static const tf_tuning_t nvidia = {
     .gather_unroll = 4,
     .wide_slice_bytes = 32,
     .few_updates = 1 << 18,
+    .last_group_share = 8,
+    .chunk_unroll = 8,
+    .sort_registers = 64,
+    .bins_registers = 64,
 };
 
 /* The same shapes, with shorter unrolled loops, which other compilers build much faster. */
@@ -45,6 +49,7 @@ static const tf_tuning_t unknown = {
     .gather_unroll = 4,
     .wide_slice_bytes = 32,
     .few_updates = 1 << 16,
+    .chunk_unroll = 4,
 };
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps) { return caps->ptx ? &nvidia : &unknown; }

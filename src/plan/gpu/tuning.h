@@ -21,18 +21,23 @@ typedef struct {
     int slab_loads;
     /* Groups for each compute unit that a split reduction aims at. */
     int split_groups_per_unit;
+    /* The most partial results that one work-item of a last group merges. */
+    int last_group_share;
     /* Below this, a second launch costs more than it saves. */
     int small_bytes;
 
     /* Scatters. Entries for each work-item in a tile of the sort and of the bins. */
     int sort_items, bins_items;
     int sort_groups_per_unit, bins_groups_per_unit;
-    /* The most updates that a gather loads together. */
-    int gather_unroll;
+    /* Updates that a gather loads together: for a key, and for a chunk. */
+    int gather_unroll, chunk_unroll;
     /* Slices of this many bytes are gathered whole. */
     int wide_slice_bytes;
     /* Up to this many updates, launches cost more than the work. */
     int few_updates;
+
+    /* Limits on registers, which keep several groups on a compute unit; 0 for none. */
+    int reduce_registers, sort_registers, bins_registers, gather_registers;
 } tf_tuning_t;
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps);

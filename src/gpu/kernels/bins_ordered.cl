@@ -1,0 +1,71 @@
+/* bins_ordered: local bins for any fold. One warp owns them, so it needs no atomics.
+ *
+ * Constants  ITEMS     rounds that are loaded together
+ *            BIN_BITS  enough for a bin's number
+ *            BINS, HAS_TALLY, SETTLES as in bins.cl
+ * Work       In a round each work-item has one update. Those with one bin merge in a tree along
+ *            their lanes, and the first of them merges the result into the bin.
+ * Order      Fixed by the indices.
+ */
+#include "gpu/kernels/updates.cl"
+
+#include "gpu/kernels/bin_items.cl"
+
+/* The merge of this lane's accumulator with those of its higher peers. */
+TF_INLINE acc_t merge_peers(acc_t acc, uint peers, __local uint *exchange, const TF_OPTIONS *o) {
+    const uint above = peers & ~lanes_below() & ~(1U << local_id());
+    uint next = above ? popcount(above ^ (above - 1)) - 1 : local_id();
+    for (uint reach = 1; reach < WARP && warp_may_hold(next != local_id()); reach *= 2) {
+        acc_words_t other = {acc};
+        TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) other.word[i] =
+            warp_read(other.word[i], next, exchange);
+        const uint after = warp_read(next, next, exchange);
+        if (next != local_id()) acc = op_merge(acc, other.acc, o);
+        next = after == next ? local_id() : after;
+    }
+    return acc;
+}
+
+KERNEL(bins_ordered) {
+    OPEN_CALL;
+    __local acc_t accs[BINS];
+    __local rank_t counts[HAS_TALLY ? BINS : 1];
+    __local uint exchange[GROUP_SIZE];
+    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const share_t share = share_of(call);
+    const uint bins = (uint)(GROUP_LINES * TARGETS);
+    for (uint bin = local_id(); bin < bins; bin += GROUP_SIZE) {
+        accs[bin] = op_identity(o);
+        if (HAS_TALLY) counts[bin] = 0;
+    }
+    for (index_t tile = 0; tile < share.items; tile += ITEMS * GROUP_SIZE) {
+        const index_t first = tile + local_id();
+        loaded_t loaded[ITEMS];
+        TF_UNROLL for (int i = 0; i < ITEMS; i++) loaded[i] =
+            load_item(call, &share, first + i * GROUP_SIZE);
+        TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+            const index_t number = first + i * GROUP_SIZE;
+            const uint bin = bin_of(call, &share, &loaded[i], number);
+            const uint peers = warp_peers(bin, BIN_BITS, bin != NO_BIN, exchange);
+            const acc_t mine =
+                acc_of_update(loaded[i].bits, update_of(call, &share, number).spot.along, o);
+            const acc_t acc = merge_peers(mine, bin != NO_BIN ? peers : 0, exchange, o);
+            warp_barrier();
+            if (bin == NO_BIN || (peers & lanes_below())) continue;
+            accs[bin] = op_merge(accs[bin], acc, o);
+            if (HAS_TALLY) counts[bin] += popcount(peers);
+        }
+    }
+    warp_barrier();
+    for (uint first = local_id(); first < bins; first += ITEMS * GROUP_SIZE) {
+        acc_t acc[ITEMS];
+        rank_t count[ITEMS];
+        TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+            const uint bin = min(first + i * GROUP_SIZE, bins - 1);
+            acc[i] = accs[bin];
+            count[i] = HAS_TALLY ? counts[bin] : 0;
+        }
+        store_bins(call, &share, first, ITEMS, acc, count, o);
+    }
+    report_when_all_arrive(call);
+}
