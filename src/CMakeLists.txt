@@ -25,7 +25,11 @@ add_library(tfold::tfold_static ALIAS tfold_static)
 set_target_properties(tfold PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(tfold_static PROPERTIES OUTPUT_NAME tfold)
 # OpenMP's workers and thread-local destructors outlive a dlclose().
-target_link_options(tfold PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
+target_link_options(tfold PRIVATE LINKER:-z,nodelete)
+# Clang leaves a sanitizer's symbols to the program.
+if(NOT TFOLD_SANITIZE)
+  target_link_options(tfold PRIVATE LINKER:--no-undefined)
+endif()
 foreach(library tfold tfold_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
