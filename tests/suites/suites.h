@@ -1,0 +1,27 @@
+/* Each function adds the tests of one suite. */
+#ifndef TESTS_SUITES_H
+#define TESTS_SUITES_H
+
+#include <check.h>
+
+void add_layouts(TCase *tests);
+void add_bad_requests(TCase *tests);
+void add_bad_calls(TCase *tests);
+void add_caches(TCase *tests);
+void add_reduction_rules(TCase *tests);
+void add_post_ops(TCase *tests);
+void add_positions(TCase *tests);
+void add_scatter_rules(TCase *tests);
+void add_index_plans(TCase *tests);
+void add_random_reductions(TCase *tests);
+void add_random_scatters(TCase *tests);
+void add_same_bits(TCase *tests);
+void add_long_folds(TCase *tests);
+void add_huge_tensors(TCase *tests);
+void add_cpu_setups(TCase *tests);
+void add_host_calls(TCase *tests);
+void add_bin_limits(TCase *tests);
+void add_lesser_device(TCase *tests);
+void add_imagined_devices(TCase *tests);
+
+#endif
