@@ -1,10 +1,11 @@
 /**
  * tfold: tensor reduction and scatter-reduce primitives.
  *
- * Every call that can fail returns a status; tfold_last_error() then names the cause, no output
- * has been touched, and a handle that the call would have created is NULL. Each `_destroy` accepts
- * NULL, and handles may be destroyed in any order. Calls are thread-safe, except that one handle
- * must not be changed or destroyed while another thread uses it.
+ * Every call that can fail returns a status; tfold_last_error() then names the cause, and a handle
+ * that the call would have created is NULL. No output has been touched, unless an index was bad or
+ * the device failed part-way. Each `_destroy` accepts NULL, and handles may be destroyed in any
+ * order. Calls are thread-safe, except that one handle must not be changed or destroyed while
+ * another thread uses it.
  */
 #ifndef TFOLD_H
 #define TFOLD_H
@@ -406,7 +407,7 @@ TFOLD_API const tfold_memory_desc_t *tfold_primitive_desc_query_md(const tfold_p
 /** The name of the chosen strategy. */
 TFOLD_API const char *tfold_primitive_desc_get_impl(const tfold_primitive_desc_t *pd);
 /** Writes the plan as snprintf() would: why earlier strategies refused, then one line a phase.
- *  Returns the length of the whole text. */
+ *  Returns the length of the whole text, or 0 if memory runs out. */
 TFOLD_API size_t tfold_primitive_desc_print_plan(const tfold_primitive_desc_t *pd, char *text,
                                                  size_t size);
 TFOLD_API void tfold_primitive_desc_destroy(tfold_primitive_desc_t *pd);
@@ -432,6 +433,17 @@ TFOLD_API tfold_status_t tfold_primitive_execute(const tfold_primitive_t *primit
                                                  tfold_stream_t *stream, int nargs,
                                                  const tfold_exec_arg_t *args);
 TFOLD_API void tfold_primitive_destroy(tfold_primitive_t *primitive);
+
+/** Exports the primitive's built kernels. `*size` is the room in `blob`, and receives the blob's
+ *  size; with a NULL `blob`, only that happens. */
+TFOLD_API tfold_status_t tfold_primitive_get_cache_blob(const tfold_primitive_t *primitive,
+                                                        size_t *size, uint8_t *blob);
+/** tfold_primitive_create(), loading kernels from the blob in place of building them. What a blob
+ *  lacks is built: all of it if the blob is damaged, or from another device, driver or tfold.
+ *  A blob holds machine code, so take one only from a place that you trust. */
+TFOLD_API tfold_status_t tfold_primitive_create_from_cache_blob(tfold_primitive_t **primitive,
+                                                                const tfold_primitive_desc_t *pd,
+                                                                size_t size, const uint8_t *blob);
 
 /** Checks and orders `indices` once for the prepared scatter `pd`, and waits for that. A bad index
  *  is reported here. The plan keeps no reference to `indices`. It serves, as TFOLD_ARG_INDEX_PLAN,
@@ -463,8 +475,9 @@ typedef enum { TFOLD_CACHE_PRIMITIVES, TFOLD_CACHE_KERNELS } tfold_cache_kind_t;
 
 typedef struct {
     size_t capacity, size;
-    /** A miss of the kernel cache is one build. */
     uint64_t hits, misses, evictions;
+    /** Misses of the kernel cache that a cache blob served. Each other miss there is one build. */
+    uint64_t loads;
 } tfold_cache_stats_t;
 
 /** Entries that each cache keeps, the least recently used going first: 1,024 unless

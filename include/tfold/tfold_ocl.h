@@ -41,8 +41,18 @@ TFOLD_API tfold_status_t tfold_ocl_memory_create(tfold_memory_t **memory,
 TFOLD_API tfold_status_t tfold_ocl_memory_get_buffer(const tfold_memory_t *memory, cl_mem *buffer,
                                                      size_t *offset);
 
+/** A tensor whose element zero is at `pointer`, in shared virtual memory of the engine's context.
+ *  The host keeps that allocated, and unmapped if it is coarse-grained, while calls use it.
+ *  Gives TFOLD_UNSUPPORTED_DEVICE where the device has none. */
+TFOLD_API tfold_status_t tfold_ocl_memory_create_svm(tfold_memory_t **memory,
+                                                     const tfold_memory_desc_t *md,
+                                                     tfold_engine_t *engine, void *pointer);
+/** The pointer to element zero, for such a memory or a view of one. */
+TFOLD_API tfold_status_t tfold_ocl_memory_get_svm_pointer(const tfold_memory_t *memory,
+                                                          void **pointer);
+
 /** tfold_primitive_execute(), after the `wait_count` events of `wait_list`. Unless `done` is NULL
- *  it receives an event for the whole call, which the host releases. */
+ *  it receives an event for the whole call, which the host releases. It does not flush. */
 TFOLD_API tfold_status_t tfold_ocl_primitive_execute(const tfold_primitive_t *primitive,
                                                      tfold_stream_t *stream, int nargs,
                                                      const tfold_exec_arg_t *args, int wait_count,

@@ -1,17 +1,21 @@
 /* Engines and streams. */
 #include "api/handles.h"
+#include "common/float_mode.h"
+#include "common/log.h"
 #include "cpu/engine.h"
 #include "gpu/engine.h"
 
 size_t tfold_engine_get_count(tfold_engine_kind_t kind) {
     if (kind == TFOLD_ENGINE_CPU) return 1;
-    return kind == TFOLD_ENGINE_GPU || kind == TFOLD_ENGINE_OCL ? tf_gpu_engine_count(kind) : 0;
+    if (kind != TFOLD_ENGINE_GPU && kind != TFOLD_ENGINE_OCL) return 0;
+    /* A driver starts its threads here, and they inherit the mode. */
+    const tf_float_mode_t host = tf_enter_default_mode();
+    const size_t count = tf_gpu_engine_count(kind);
+    tf_restore_mode(&host);
+    return count;
 }
 
-tfold_status_t tfold_engine_create(tfold_engine_t **engine, tfold_engine_kind_t kind,
-                                   size_t index) {
-    TF_REQUIRE(engine);
-    *engine = NULL;
+static tfold_status_t create(tfold_engine_t **engine, tfold_engine_kind_t kind, size_t index) {
     if (kind == TFOLD_ENGINE_GPU || kind == TFOLD_ENGINE_OCL)
         return tf_gpu_engine_create(engine, kind, index);
     if (kind != TFOLD_ENGINE_CPU) return tf_invalid("unknown engine kind %d", (int)kind);
@@ -19,6 +23,17 @@ tfold_status_t tfold_engine_create(tfold_engine_t **engine, tfold_engine_kind_t 
         return tf_fail(TFOLD_UNSUPPORTED_DEVICE, "no CPU device %zu: there is only device 0",
                        index);
     return tf_cpu_engine_create(engine);
+}
+
+tfold_status_t tfold_engine_create(tfold_engine_t **engine, tfold_engine_kind_t kind,
+                                   size_t index) {
+    TF_REQUIRE(engine);
+    *engine = NULL;
+    const tf_float_mode_t host = tf_enter_default_mode();
+    const tfold_status_t status = create(engine, kind, index);
+    tf_restore_mode(&host);
+    if (*engine) (*engine)->verbosity = tf_log_verbosity();
+    return status;
 }
 
 const char *tfold_engine_get_name(const tfold_engine_t *engine) {
@@ -31,7 +46,7 @@ int tfold_engine_get_thread_count(const tfold_engine_t *engine) {
 
 const char *tfold_engine_get_impl(const tfold_engine_t *engine, tfold_primitive_kind_t kind,
                                   int index) {
-    if (!engine || index < 0) return NULL;
+    if (!engine || index < 0 || (unsigned)kind > TFOLD_PRIMITIVE_SCATTER) return NULL;
     const tf_strategy_t *const *row = tf_strategies(&engine->caps, kind);
     for (; *row && index > 0; index--) row++;
     return *row ? (*row)->name : NULL;

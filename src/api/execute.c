@@ -44,14 +44,18 @@ static tfold_status_t check_memory(const tf_recipe_t *recipe, int arg,
                       tf_md_label(&memory->md).text, tf_md_label(recipe->desc.md[arg]).text);
 }
 
-/* A number that orders the bytes of one buffer, or on the CPU all bytes. */
-static uintptr_t address_of(const tfold_engine_t *engine, tf_place_t place) {
-    return (engine->caps.native ? (uintptr_t)place.buffer : 0) + place.offset;
+/* Where a place lies, among the others of its space. */
+static tf_window_t locate(const tfold_engine_t *engine, tf_place_t place) {
+    tf_window_t window = engine->caps.native ? (tf_window_t){NULL, (uintptr_t)place.buffer}
+                                             : *(const tf_window_t *)place.buffer;
+    window.start += place.offset;
+    return window;
 }
 
 typedef struct {
     int arg;
     const tfold_memory_desc_t *md;
+    const void *space;
     uintptr_t lowest;
 } extent_t;
 
@@ -60,13 +64,14 @@ static tfold_status_t check_pair(const tf_recipe_t *recipe, tf_call_t *call, con
     const bool writes = tf_arg_is_result(a->arg) || tf_arg_is_result(b->arg) ||
                         a->arg == TFOLD_ARG_SCRATCHPAD || b->arg == TFOLD_ARG_SCRATCHPAD ||
                         a->arg == TFOLD_ARG_INDEX_STATUS || b->arg == TFOLD_ARG_INDEX_STATUS;
-    const bool one_space =
-        recipe->engine->caps.native || call->arg[a->arg].buffer == call->arg[b->arg].buffer;
-    if (!writes || !one_space || !tf_md_may_overlap(a->md, b->md, (int64_t)(b->lowest - a->lowest)))
+    if (!writes || a->space != b->space ||
+        !tf_md_may_overlap(a->md, b->md, (int64_t)(b->lowest - a->lowest)))
         return TFOLD_SUCCESS;
     if (recipe->desc.kind == TFOLD_PRIMITIVE_SCATTER && a->arg == TFOLD_ARG_SRC &&
         b->arg == TFOLD_ARG_DST && a->lowest == b->lowest && tf_md_equal(a->md, b->md)) {
         call->in_place = true;
+        /* OpenCL lets no kernel reach the same bytes through two sub-buffers. */
+        call->arg[TFOLD_ARG_SRC] = call->arg[TFOLD_ARG_DST];
         return TFOLD_SUCCESS;
     }
     return tf_invalid("%s overlaps %s", tf_arg_name(b->arg), tf_arg_name(a->arg));
@@ -79,11 +84,11 @@ static tfold_status_t check_places(const tf_recipe_t *recipe, tf_call_t *call) {
         const tfold_memory_desc_t *md = footprint(recipe, call, arg);
         if (!md || md->size == 0) continue;
         if (!call->arg[arg].buffer) return tf_invalid("%s has no data", tf_arg_name(arg));
-        const uintptr_t address = address_of(recipe->engine, call->arg[arg]);
-        if (address & (uintptr_t)(tf_md_element_bytes(md) - 1))
+        const tf_window_t at = locate(recipe->engine, call->arg[arg]);
+        if (at.start & (uintptr_t)(tf_md_element_bytes(md) - 1))
             return tf_invalid("%s is not aligned to the size of its %s elements", tf_arg_name(arg),
                               tfold_data_type_name(md->layout.data_type));
-        extents[count] = (extent_t){arg, md, address - md->origin};
+        extents[count] = (extent_t){arg, md, at.space, at.start - md->origin};
         for (int i = 0; i < count; i++)
             TF_TRY(check_pair(recipe, call, &extents[i], &extents[count]));
         count++;
@@ -94,7 +99,7 @@ static tfold_status_t check_places(const tf_recipe_t *recipe, tf_call_t *call) {
 static tfold_status_t place_scratchpad(const tf_recipe_t *recipe, tfold_stream_t *stream,
                                        tf_place_t *place) {
     if (is_needed(recipe, TFOLD_ARG_SCRATCHPAD)) {
-        place->offset += -address_of(recipe->engine, *place) % TF_SCRATCH_ALIGNMENT;
+        place->offset += -locate(recipe->engine, *place).start % TF_SCRATCH_ALIGNMENT;
         return TFOLD_SUCCESS;
     }
     const size_t needed = (size_t)recipe->plan.scratch_bytes;
@@ -121,7 +126,9 @@ tfold_status_t tf_execute_placed(const tf_recipe_t *recipe, tfold_stream_t *stre
     pthread_mutex_lock(&stream->lock);
     tfold_status_t status = place_scratchpad(recipe, stream, &call->arg[TFOLD_ARG_SCRATCHPAD]);
     if (status == TFOLD_SUCCESS)
-        status = stream->engine->ops->run(stream, &recipe->plan, recipe->executable, call);
+        status = stream->engine->verbosity
+                     ? tf_run_logged(recipe, stream, call)
+                     : stream->engine->ops->run(stream, &recipe->plan, recipe->executable, call);
     pthread_mutex_unlock(&stream->lock);
     return status;
 }

@@ -71,6 +71,8 @@ tfold_status_t tf_check_descriptor(tf_descriptor_t *desc);
 tfold_status_t tf_recipe_get(tf_recipe_t **recipe, tfold_engine_t *engine,
                              const tf_descriptor_t *request);
 tfold_status_t tf_recipe_build(tf_recipe_t *recipe);
+/* The same, taking what it can from a cache blob. */
+tfold_status_t tf_recipe_load(tf_recipe_t *recipe, tf_bytes_t blob);
 void tf_recipe_release(tf_recipe_t *recipe);
 
 /* Checks the memories, puts them into `call`, whose events are already set, and runs it. */
@@ -80,5 +82,10 @@ tfold_status_t tf_execute(const tf_recipe_t *recipe, tfold_stream_t *stream, int
 tfold_status_t tf_execute_placed(const tf_recipe_t *recipe, tfold_stream_t *stream,
                                  tf_call_t *call);
 tfold_status_t tf_check_index_plan(const tf_recipe_t *recipe, const tfold_memory_t *plan);
+
+void tf_log_refusals(const tf_recipe_t *recipe);
+/* The engine's `run`, timed, with a line in the log. */
+tfold_status_t tf_run_logged(const tf_recipe_t *recipe, tfold_stream_t *stream,
+                             const tf_call_t *call);
 
 #endif

@@ -48,7 +48,6 @@ static tfold_status_t allocate_bytes(tfold_memory_t **memory, tfold_engine_t *en
     tfold_memory_desc_t md;
     TF_TRY(tf_md_begin(&md, 1, &bytes, TFOLD_U8));
     TF_TRY(tf_md_pack(&md, NULL));
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return tfold_memory_create(memory, &md, engine, TFOLD_MEMORY_ALLOCATE);
 }
 

@@ -37,6 +37,8 @@ static tfold_status_t require_host(const tfold_engine_t *engine) {
         "host pointers serve only the CPU engine; for OpenCL buffers see tfold_ocl.h");
 }
 
+static bool asks_for_allocation(const void *handle) { return handle == TFOLD_MEMORY_ALLOCATE; }
+
 tfold_status_t tfold_memory_create(tfold_memory_t **memory, const tfold_memory_desc_t *md,
                                    tfold_engine_t *engine, void *handle) {
     TF_REQUIRE(memory);
@@ -44,7 +46,7 @@ tfold_status_t tfold_memory_create(tfold_memory_t **memory, const tfold_memory_d
     TF_REQUIRE(md);
     TF_REQUIRE(engine);
     TF_TRY(tf_memory_check_fit(md, md->origin, md->size));
-    const bool allocates = handle == TFOLD_MEMORY_ALLOCATE; // NOLINT(performance-no-int-to-ptr)
+    const bool allocates = asks_for_allocation(handle);
     if (!allocates) TF_TRY(require_host(engine));
     if (!allocates || md->size == 0)
         return tf_memory_wrap(memory, md, engine, (tf_place_t){allocates ? NULL : handle, 0}, NULL);
@@ -98,6 +100,7 @@ tfold_status_t tfold_memory_set_data_handle(tfold_memory_t *memory, void *handle
     TF_REQUIRE(memory);
     TF_TRY(require_host(memory->engine));
     TF_TRY(require_tensor(memory));
+    if (asks_for_allocation(handle)) return tf_invalid("only a new memory can be allocated");
     memory->place = (tf_place_t){handle, 0};
     return TFOLD_SUCCESS;
 }

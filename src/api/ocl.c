@@ -1,5 +1,6 @@
 /* tfold_ocl.h. */
 #include "api/handles.h"
+#include "common/log.h"
 #include "gpu/objects.h"
 
 static tfold_status_t require_opencl(const tfold_engine_t *engine) {
@@ -16,7 +17,9 @@ tfold_status_t tfold_ocl_engine_create(tfold_engine_t **engine, cl_device_id dev
     *engine = NULL;
     TF_REQUIRE(device);
     TF_REQUIRE(context);
-    return tf_gpu_engine_open(engine, device, context);
+    TF_TRY(tf_gpu_engine_open(engine, device, context));
+    (*engine)->verbosity = tf_log_verbosity();
+    return TFOLD_SUCCESS;
 }
 
 tfold_status_t tfold_ocl_engine_get_device(const tfold_engine_t *engine, cl_device_id *device) {
@@ -55,25 +58,45 @@ tfold_status_t tfold_ocl_stream_get_queue(const tfold_stream_t *stream, cl_comma
     return TFOLD_SUCCESS;
 }
 
+static tfold_status_t begin_memory(tfold_memory_t **memory, const tfold_memory_desc_t *md,
+                                   const tfold_engine_t *engine) {
+    if (memory) *memory = NULL;
+    if (!memory || !md || !engine)
+        return tf_invalid("`%s` is NULL where a memory is created", !memory ? "memory"
+                                                                    : !md   ? "md"
+                                                                            : "engine");
+    TF_TRY(require_opencl(engine));
+    return tf_memory_check_fit(md, md->origin, md->size);
+}
+
+/* OpenCL has no empty buffers, so an empty tensor needs none. */
+static tfold_status_t create_without_data(tfold_memory_t **memory, const tfold_memory_desc_t *md,
+                                          tfold_engine_t *engine, const char *missing) {
+    if (md->size) return tf_invalid("`%s` is NULL for %s", missing, tf_md_label(md).text);
+    return tf_memory_wrap(memory, md, engine, (tf_place_t){0}, NULL);
+}
+
 tfold_status_t tfold_ocl_memory_create(tfold_memory_t **memory, const tfold_memory_desc_t *md,
                                        tfold_engine_t *engine, cl_mem buffer, size_t offset) {
-    TF_REQUIRE(memory);
-    *memory = NULL;
-    TF_REQUIRE(md);
-    TF_REQUIRE(engine);
-    TF_TRY(require_opencl(engine));
-    /* OpenCL has no empty buffers. */
-    if (!buffer && md->size == 0)
-        return tfold_memory_create(memory, md, engine,
-                                   TFOLD_MEMORY_ALLOCATE); // NOLINT(performance-no-int-to-ptr)
-    TF_REQUIRE(buffer);
+    TF_TRY(begin_memory(memory, md, engine));
+    if (!buffer) return create_without_data(memory, md, engine, "buffer");
     size_t size;
-    TF_TRY(tf_buffer_adopt(device_of(engine), buffer, &size));
+    tf_place_t place = {.offset = offset};
+    TF_TRY(tf_buffer_adopt(device_of(engine), buffer, &place.buffer, &size));
     const tfold_status_t status = tf_memory_check_fit(md, offset, size);
     if (status == TFOLD_SUCCESS)
-        return tf_memory_wrap(memory, md, engine, (tf_place_t){buffer, offset}, tf_buffer_release);
-    tf_buffer_release(buffer);
+        return tf_memory_wrap(memory, md, engine, place, tf_buffer_release);
+    tf_buffer_release(place.buffer);
     return status;
+}
+
+tfold_status_t tfold_ocl_memory_create_svm(tfold_memory_t **memory, const tfold_memory_desc_t *md,
+                                           tfold_engine_t *engine, void *pointer) {
+    TF_TRY(begin_memory(memory, md, engine));
+    if (!pointer) return create_without_data(memory, md, engine, "pointer");
+    tf_place_t place = {.offset = md->origin};
+    TF_TRY(tf_buffer_share(device_of(engine), (char *)pointer - md->origin, &place.buffer));
+    return tf_memory_wrap(memory, md, engine, place, tf_buffer_release);
 }
 
 tfold_status_t tfold_ocl_memory_get_buffer(const tfold_memory_t *memory, cl_mem *buffer,
@@ -82,8 +105,22 @@ tfold_status_t tfold_ocl_memory_get_buffer(const tfold_memory_t *memory, cl_mem 
     TF_REQUIRE(buffer);
     TF_REQUIRE(offset);
     TF_TRY(require_opencl(memory->engine));
-    *buffer = memory->place.buffer;
-    *offset = memory->place.offset;
+    const tf_place_t place = memory->place;
+    if (place.buffer && !tf_buffer_mem(place.buffer))
+        return tf_invalid("the memory is shared virtual memory, which has no cl_mem");
+    *buffer = place.buffer ? tf_buffer_mem(place.buffer) : NULL;
+    *offset = place.offset;
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tfold_ocl_memory_get_svm_pointer(const tfold_memory_t *memory, void **pointer) {
+    TF_REQUIRE(memory);
+    TF_REQUIRE(pointer);
+    TF_TRY(require_opencl(memory->engine));
+    const tf_place_t place = memory->place;
+    if (place.buffer && !tf_buffer_shared(place.buffer))
+        return tf_invalid("the memory is a cl_mem, not shared virtual memory");
+    *pointer = place.buffer ? tf_buffer_shared(place.buffer) + place.offset : NULL;
     return TFOLD_SUCCESS;
 }
 

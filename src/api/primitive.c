@@ -1,7 +1,10 @@
 /* Primitive descriptors and primitives: two views of a recipe. */
 #include <stdio.h>
+#include <string.h>
 
 #include "api/attr.h"
+#include "common/blob.h"
+#include "common/float_mode.h"
 
 static tf_recipe_t *recipe_of(const void *handle) { return (tf_recipe_t *)handle; }
 
@@ -70,7 +73,8 @@ const char *tfold_primitive_desc_get_impl(const tfold_primitive_desc_t *pd) {
 size_t tfold_primitive_desc_print_plan(const tfold_primitive_desc_t *pd, char *text, size_t size) {
     tf_text_t plan = {0};
     if (pd) tf_plan_print(&recipe_of(pd)->plan, &plan);
-    const int length = snprintf(text, text ? size : 0, "%s", tf_text_str(&plan));
+    if (plan.failed) (void)tf_no_memory("a plan's text");
+    const int length = snprintf(text, text ? size : 0, "%s", plan.failed ? "" : tf_text_str(&plan));
     tf_text_free(&plan);
     return (size_t)length;
 }
@@ -79,15 +83,49 @@ void tfold_primitive_desc_destroy(tfold_primitive_desc_t *pd) { tf_recipe_releas
 
 tfold_status_t tfold_primitive_create(tfold_primitive_t **primitive,
                                       const tfold_primitive_desc_t *pd) {
-    TF_REQUIRE(primitive);
+    return tfold_primitive_create_from_cache_blob(primitive, pd, 0, NULL);
+}
+
+tfold_status_t tfold_primitive_create_from_cache_blob(tfold_primitive_t **primitive,
+                                                      const tfold_primitive_desc_t *pd, size_t size,
+                                                      const uint8_t *blob) {
+    if (!primitive) return tf_invalid("`primitive` is NULL where one is created");
     *primitive = NULL;
-    TF_REQUIRE(pd);
+    if (!pd) return tf_invalid("`pd` is NULL where a primitive is created");
+    if (size) TF_REQUIRE(blob);
     tf_recipe_t *recipe = recipe_of(pd);
-    TF_TRY(tf_recipe_build(recipe));
+    TF_TRY(tf_recipe_load(recipe, (tf_bytes_t){(const char *)blob, size}));
     tf_cache_retain(recipe->entry);
     tf_engine_retain(recipe->engine);
     *primitive = (tfold_primitive_t *)recipe;
     return TFOLD_SUCCESS;
+}
+
+static tfold_status_t write_blob(const tf_recipe_t *recipe, tf_text_t *blob) {
+    const tf_engine_ops_t *ops = recipe->engine->ops;
+    tf_blob_begin(blob);
+    if (ops->save) TF_TRY(ops->save(recipe->engine, &recipe->plan, recipe->executable, blob));
+    tf_blob_seal(blob);
+    return blob->failed ? tf_no_memory("a cache blob") : TFOLD_SUCCESS;
+}
+
+tfold_status_t tfold_primitive_get_cache_blob(const tfold_primitive_t *primitive, size_t *size,
+                                              uint8_t *blob) {
+    TF_REQUIRE(primitive);
+    TF_REQUIRE(size);
+    tf_text_t written = {0};
+    const tf_float_mode_t host = tf_enter_default_mode();
+    tfold_status_t status = write_blob(recipe_of(primitive), &written);
+    tf_restore_mode(&host);
+    if (status == TFOLD_SUCCESS) {
+        if (blob && *size < written.length)
+            status = tf_invalid("the blob needs %zu bytes, and has %zu", written.length, *size);
+        else if (blob)
+            memcpy(blob, written.data, written.length);
+        *size = written.length;
+    }
+    tf_text_free(&written);
+    return status;
 }
 
 tfold_status_t tfold_primitive_execute(const tfold_primitive_t *primitive, tfold_stream_t *stream,

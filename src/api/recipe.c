@@ -3,6 +3,9 @@
 #include <string.h>
 
 #include "api/handles.h"
+#include "common/blob.h"
+#include "common/float_mode.h"
+#include "common/log.h"
 
 /* The bytes that tell one request from another. */
 typedef struct {
@@ -45,7 +48,9 @@ static void destroy_recipe(void *value) {
 
 static tfold_status_t plan_recipe(tf_recipe_t *recipe) {
     TF_TRY(tf_check_descriptor(&recipe->desc));
-    TF_TRY(tf_plan_init(&recipe->plan, &recipe->desc, &recipe->engine->caps));
+    const tfold_status_t status = tf_plan_init(&recipe->plan, &recipe->desc, &recipe->engine->caps);
+    if (recipe->engine->verbosity >= TF_LOG_REFUSALS) tf_log_refusals(recipe);
+    TF_TRY(status);
     /* The user's scratchpad may lie anywhere, so it has room to be aligned. */
     const int64_t needed = recipe->plan.scratch_bytes;
     const tfold_dim_t bytes = needed ? needed + TF_SCRATCH_ALIGNMENT : 0;
@@ -73,7 +78,9 @@ static tfold_status_t make_recipe(const void *argument, void **value) {
         *copy = *recipe->desc.md[arg];
         recipe->desc.md[arg] = copy++;
     }
+    const tf_float_mode_t host = tf_enter_default_mode();
     const tfold_status_t status = plan_recipe(recipe);
+    tf_restore_mode(&host);
     if (status == TFOLD_SUCCESS)
         *value = recipe;
     else
@@ -103,13 +110,24 @@ tfold_status_t tf_recipe_get(tf_recipe_t **recipe, tfold_engine_t *engine,
 
 /* Threads that race here share their builds through the kernel cache, so the loser wastes little.
  */
-tfold_status_t tf_recipe_build(tf_recipe_t *recipe) {
+tfold_status_t tf_recipe_load(tf_recipe_t *recipe, tf_bytes_t blob) {
     if (recipe->executable) return TFOLD_SUCCESS;
     void *built = NULL, *none = NULL;
-    TF_TRY(recipe->engine->ops->build(recipe->engine, &recipe->plan, &built));
+    const tf_engine_ops_t *ops = recipe->engine->ops;
+    const tf_float_mode_t host = tf_enter_default_mode();
+    const tfold_status_t status =
+        blob.size && ops->load
+            ? ops->load(recipe->engine, &recipe->plan, tf_blob_open(blob), &built)
+            : ops->build(recipe->engine, &recipe->plan, &built);
+    tf_restore_mode(&host);
+    TF_TRY(status);
     if (built && !atomic_compare_exchange_strong(&recipe->executable, &none, built))
         recipe->release(built);
     return TFOLD_SUCCESS;
+}
+
+tfold_status_t tf_recipe_build(tf_recipe_t *recipe) {
+    return tf_recipe_load(recipe, (tf_bytes_t){0});
 }
 
 void tf_recipe_release(tf_recipe_t *recipe) {

@@ -36,8 +36,8 @@ struct tf_cache_entry {
     /* Most recently used last. */
     tf_cache_entry_t *prev, *next;
     atomic_long references;
-    bool listed;
-    /* NULL while it is being made. */
+    bool listed, unfinished;
+    /* NULL while it is being made, and if that failed. */
     void *value;
     void (*destroy)(void *value);
     cache_key_t key;
@@ -47,6 +47,7 @@ struct tf_cache_entry {
 typedef struct {
     tf_cache_entry_t *table, *by_use;
     tfold_cache_stats_t stats;
+    size_t unfinished;
 } cache_t;
 
 static cache_t caches[2];
@@ -73,9 +74,15 @@ static void unlist(cache_t *cache, tf_cache_entry_t *entry, tf_cache_entry_t **d
     LL_PREPEND(*dropped, entry);
 }
 
+/* An unfinished entry stays, so that later threads find it and do not make the value again. */
 static void trim(cache_t *cache, tf_cache_entry_t **dropped) {
-    for (; cache->stats.size > cache->stats.capacity; cache->stats.evictions++)
-        unlist(cache, cache->by_use, dropped);
+    tf_cache_entry_t *entry, *next;
+    DL_FOREACH_SAFE(cache->by_use, entry, next) {
+        if (cache->stats.size - cache->unfinished <= cache->stats.capacity) return;
+        if (entry->unfinished) continue;
+        unlist(cache, entry, dropped);
+        cache->stats.evictions++;
+    }
 }
 
 static void before_fork(void) { pthread_mutex_lock(&lock); }
@@ -86,8 +93,9 @@ static void after_fork_in_child(void) {
     tf_cache_entry_t *entry, *next, *abandoned = NULL;
     for (cache_t *cache = caches; cache < caches + 2; cache++) {
         DL_FOREACH_SAFE(cache->by_use, entry, next) {
-            if (!entry->value) unlist(cache, entry, &abandoned);
+            if (entry->unfinished) unlist(cache, entry, &abandoned);
         }
+        cache->unfinished = 0;
     }
     pthread_cond_init(&made, NULL);
     pthread_mutex_unlock(&lock);
@@ -113,18 +121,25 @@ static void leave(tf_cache_entry_t *dropped) {
     LL_FOREACH_SAFE(dropped, entry, next) { tf_cache_release(entry); }
 }
 
-/* Waits while another thread makes the value. NULL on a miss. */
+/* Gives a reference, or NULL on a miss. While another thread makes the value this waits, holding
+ * the entry, which may be evicted before this thread wakes. */
 static tf_cache_entry_t *find(cache_t *cache, const cache_key_t *key) {
-    for (tf_cache_entry_t *entry;; pthread_cond_wait(&made, &lock)) {
+    for (;;) {
+        tf_cache_entry_t *entry;
         HASH_FIND(hh, cache->table, key, sizeof *key, entry);
-        if (!entry || entry->value) return entry;
+        if (!entry) return NULL;
+        tf_cache_retain(entry);
+        while (entry->unfinished) pthread_cond_wait(&made, &lock);
+        if (entry->value) return entry;
+        tf_cache_release(entry);
     }
 }
 
 static tf_cache_entry_t *insert(cache_t *cache, const tf_cache_request_t *request) {
     tf_cache_entry_t *entry = malloc(sizeof *entry + request->key_size);
     if (!entry) return NULL;
-    *entry = (tf_cache_entry_t){.references = 2, .listed = true, .destroy = request->destroy};
+    *entry = (tf_cache_entry_t){
+        .references = 2, .listed = true, .unfinished = true, .destroy = request->destroy};
     memcpy(entry->key_bytes, request->key, request->key_size);
     entry->key = (cache_key_t){request->owner, entry->key_bytes, request->key_size};
     HASH_ADD(hh, cache->table, key, sizeof entry->key, entry);
@@ -134,6 +149,7 @@ static tf_cache_entry_t *insert(cache_t *cache, const tf_cache_request_t *reques
     }
     DL_APPEND(cache->by_use, entry);
     cache->stats.size++;
+    cache->unfinished++;
     return entry;
 }
 
@@ -144,9 +160,10 @@ tfold_status_t tf_cache_get(const tf_cache_request_t *request, tf_cache_entry_t 
     *entry = find(cache, &key);
     if (*entry) {
         cache->stats.hits++;
-        tf_cache_retain(*entry);
-        DL_DELETE(cache->by_use, *entry);
-        DL_APPEND(cache->by_use, *entry);
+        if ((*entry)->listed) {
+            DL_DELETE(cache->by_use, *entry);
+            DL_APPEND(cache->by_use, *entry);
+        }
         leave(NULL);
         return TFOLD_SUCCESS;
     }
@@ -158,9 +175,11 @@ tfold_status_t tf_cache_get(const tf_cache_request_t *request, tf_cache_entry_t 
     void *value = NULL;
     const tfold_status_t status = request->make(request->argument, &value);
     enter();
+    fresh->unfinished = false;
+    cache->unfinished--;
     if (status == TFOLD_SUCCESS)
         fresh->value = value;
-    else if (fresh->listed)
+    else
         unlist(cache, fresh, &dropped);
     trim(cache, &dropped);
     pthread_cond_broadcast(&made);
@@ -170,6 +189,12 @@ tfold_status_t tf_cache_get(const tf_cache_request_t *request, tf_cache_entry_t 
     else
         tf_cache_release(fresh);
     return status;
+}
+
+void tf_cache_count_load(void) {
+    enter();
+    caches[TFOLD_CACHE_KERNELS].stats.loads++;
+    leave(NULL);
 }
 
 void tf_cache_forget(const void *owner) {
@@ -199,6 +224,7 @@ tfold_status_t tfold_get_cache_stats(tfold_cache_kind_t kind, tfold_cache_stats_
         return tf_invalid("unknown cache %d", (int)kind);
     enter();
     *stats = caches[kind].stats;
+    stats->size -= caches[kind].unfinished;
     leave(NULL);
     return TFOLD_SUCCESS;
 }

@@ -25,6 +25,8 @@ void *tf_cache_value(const tf_cache_entry_t *entry);
 void tf_cache_retain(tf_cache_entry_t *entry);
 /* Accepts NULL. */
 void tf_cache_release(tf_cache_entry_t *entry);
+/* Notes that a miss of the kernel cache needed no build. */
+void tf_cache_count_load(void);
 /* Drops all of an engine's entries from both caches. */
 void tf_cache_forget(const void *owner);
 

@@ -6,15 +6,22 @@
 #include <stdatomic.h>
 
 #include "common/caps.h"
-#include "common/status.h"
+#include "common/text.h"
 
 struct tf_plan;
 
-/* A place in an engine's memory: a host pointer or a cl_mem, and a byte offset from it. */
+/* A place in an engine's memory: a host pointer or an OpenCL engine's buffer, and a byte offset. */
 typedef struct {
     void *buffer;
     size_t offset;
 } tf_place_t;
+
+/* The first member of an OpenCL engine's buffer. Buffers of one `space` may overlap: sub-buffers
+ * with their parent, and shared virtual memory, whose space is NULL as the host's is. */
+typedef struct {
+    const void *space;
+    uintptr_t start;
+} tf_window_t;
 
 /* One execution. */
 typedef struct {
@@ -31,7 +38,7 @@ typedef struct {
 
 #define TF_SCRATCH_ALIGNMENT 64
 
-/* The API holds the stream's lock around write, read, run and wait. */
+/* The API holds the stream's lock around write, read, run, drain and wait. */
 typedef struct {
     void (*destroy)(tfold_engine_t *engine);
     /* A buffer of `size` > 0 bytes, aligned to TF_SCRATCH_ALIGNMENT. */
@@ -51,6 +58,17 @@ typedef struct {
     void (*release)(void *executable);
     tfold_status_t (*run)(tfold_stream_t *stream, const struct tf_plan *plan,
                           const void *executable, const tf_call_t *call);
+
+    /* These two are NULL for an engine that compiles nothing. `load` is `build`, but takes what it
+     * can from the pairs of a cache blob, which `save` adds. */
+    tfold_status_t (*load)(tfold_engine_t *engine, const struct tf_plan *plan, tf_bytes_t saved,
+                           void **executable);
+    tfold_status_t (*save)(tfold_engine_t *engine, const struct tf_plan *plan,
+                           const void *executable, tf_text_t *blob);
+    /* For timing; NULL where calls finish before they return. Waits for the stream's work, and
+     * gives whether it is done. Before a `next` call, whose events count too, it soon gives up:
+     * the work may hang on an event that the host has yet to set. */
+    bool (*drain)(tfold_stream_t *stream, const tf_call_t *next);
 } tf_engine_ops_t;
 
 struct tfold_engine {
@@ -59,6 +77,8 @@ struct tfold_engine {
     atomic_long references;
     tf_caps_t caps;
     int thread_count;
+    /* TFOLD_VERBOSE, when the engine was made. */
+    int verbosity;
     char name[128];
 };
 

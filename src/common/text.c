@@ -19,11 +19,16 @@ static bool reserve(tf_text_t *text, size_t more) {
     return true;
 }
 
-void tf_text_append(tf_text_t *text, const void *bytes, size_t length) {
-    if (!reserve(text, length)) return;
-    memcpy(text->data + text->length, bytes, length);
+char *tf_text_extend(tf_text_t *text, size_t length) {
+    if (!reserve(text, length)) return NULL;
     text->length += length;
     text->data[text->length] = '\0';
+    return text->data + text->length - length;
+}
+
+void tf_text_append(tf_text_t *text, const void *bytes, size_t length) {
+    char *room = tf_text_extend(text, length);
+    if (room) memcpy(room, bytes, length);
 }
 
 void tf_text_puts(tf_text_t *text, const char *string) {
@@ -41,6 +46,7 @@ void tf_text_printf(tf_text_t *text, const char *format, ...) {
             text->length += length;
             return;
         }
+        text->data[text->length] = '\0';
     }
 }
 

@@ -12,6 +12,18 @@ typedef struct {
     bool failed;
 } tf_text_t;
 
+/* Bytes that someone else owns. */
+typedef struct {
+    const char *data;
+    size_t size;
+} tf_bytes_t;
+
+static inline tf_bytes_t tf_text_bytes(const tf_text_t *text) {
+    return (tf_bytes_t){text->data, text->length};
+}
+
+/* Adds `length` bytes for the caller to fill. NULL if memory runs out. */
+char *tf_text_extend(tf_text_t *text, size_t length);
 void tf_text_append(tf_text_t *text, const void *bytes, size_t length);
 void tf_text_puts(tf_text_t *text, const char *string);
 TF_PRINTF(2) void tf_text_printf(tf_text_t *text, const char *format, ...);

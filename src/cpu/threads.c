@@ -3,44 +3,12 @@
 #include <hwloc.h>
 #include <unistd.h>
 
+#include "common/float_mode.h"
 #include "common/numbers.h"
 #include "plan/cpu/tuning.h"
 
 #ifdef _OPENMP
 #include <omp.h>
-#endif
-
-#ifdef __x86_64__
-
-#include <xmmintrin.h>
-
-typedef unsigned float_mode_t;
-
-static float_mode_t enter_default_mode(void) {
-    const unsigned host = _mm_getcsr(), raised = host & _MM_EXCEPT_MASK;
-    if (host != (_MM_MASK_MASK | raised)) _mm_setcsr(_MM_MASK_MASK);
-    return host;
-}
-
-static void restore_mode(const float_mode_t *host) {
-    if (_mm_getcsr() != *host) _mm_setcsr(*host);
-}
-
-#else
-
-#include <fenv.h>
-
-typedef fenv_t float_mode_t;
-
-static float_mode_t enter_default_mode(void) {
-    fenv_t host;
-    (void)fegetenv(&host);
-    (void)fesetenv(FE_DFL_ENV);
-    return host;
-}
-
-static void restore_mode(const float_mode_t *host) { (void)fesetenv(host); }
-
 #endif
 
 #ifdef _OPENMP
@@ -109,7 +77,7 @@ typedef struct {
 static void drain(void *argument, int worker) {
     queue_t *queue = argument;
     const tf_work_t *work = queue->work;
-    const float_mode_t host = enter_default_mode();
+    const tf_float_mode_t host = tf_enter_default_mode();
     int64_t first = atomic_load_explicit(&queue->next, memory_order_relaxed);
     while (first < work->tasks) {
         const int64_t shares = (int64_t)queue->workers * TF_CPU_SHARES_PER_WORKER;
@@ -120,15 +88,15 @@ static void drain(void *argument, int worker) {
         work->run(work->context, first, end, worker);
         first = end;
     }
-    restore_mode(&host);
+    tf_restore_mode(&host);
 }
 
 void tf_parallel_for(const tfold_stream_t *stream, const tf_work_t *work) {
     const int workers = tf_worker_count(stream, work);
     if (workers == 1) {
-        const float_mode_t host = enter_default_mode();
+        const tf_float_mode_t host = tf_enter_default_mode();
         work->run(work->context, 0, work->tasks, 0);
-        restore_mode(&host);
+        tf_restore_mode(&host);
         return;
     }
     queue_t queue = {.work = work, .workers = workers};

@@ -59,6 +59,15 @@ static tfold_status_t wait_for(tfold_stream_t *base) {
     return tf_report_index(&status);
 }
 
+static bool drain(tfold_stream_t *stream, const tf_call_t *next) {
+    tf_queue_t *queue = queue_of(stream);
+    if (!next) return tf_queue_finish(queue) == TFOLD_SUCCESS;
+    if (next->wait_count > 0 &&
+        tf_queue_await(queue, next->wait_count, next->wait_list) != TFOLD_SUCCESS)
+        return false;
+    return tf_queue_finishes_soon(queue);
+}
+
 static tfold_status_t write_bytes(tfold_stream_t *stream, tf_place_t to, size_t size,
                                   const void *data) {
     return tf_queue_write(queue_of(stream), to, size, data);
@@ -78,7 +87,10 @@ static const tf_engine_ops_t ops = {.destroy = destroy_engine,
                                     .read = read_bytes,
                                     .build = tf_gpu_build,
                                     .release = tf_gpu_release,
-                                    .run = tf_gpu_run};
+                                    .run = tf_gpu_run,
+                                    .load = tf_gpu_load,
+                                    .save = tf_gpu_save,
+                                    .drain = drain};
 
 tfold_status_t tf_gpu_engine_open(tfold_engine_t **engine, cl_device_id device,
                                   cl_context context) {

@@ -2,9 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cache.h"
 #include "gpu/objects.h"
-#include "jit/kernel.h"
 
 /* The head of a kernel's values_t. */
 typedef struct {
@@ -25,28 +23,6 @@ typedef struct launch {
     uint64_t values[];
 } launch_t;
 
-typedef struct {
-    tf_gpu_engine_t *engine;
-    const tf_kernel_t *kernel;
-} order_t;
-
-static tfold_status_t make_program(const void *argument, void **value) {
-    const order_t *order = argument;
-    const tf_caps_t *caps = &order->engine->base.caps;
-    tf_text_t source = {0};
-    tf_jit_assemble(&source, order->kernel, caps);
-    tf_program_t *program = NULL;
-    const tfold_status_t status =
-        source.failed ? tf_no_memory("a kernel's source")
-                      : tf_program_build(&order->engine->device, caps, source.data,
-                                         order->kernel->name, order->kernel->registers, &program);
-    tf_text_free(&source);
-    *value = program;
-    return status;
-}
-
-static void destroy_program(void *program) { tf_program_destroy(program); }
-
 static void copy_values(launch_t *launch, const tf_kernel_t *kernel) {
     for (int i = 0; i < kernel->buffer_count; i++)
         launch->buffer[i] = (unsigned char)kernel->buffer[i];
@@ -62,7 +38,7 @@ static void copy_values(launch_t *launch, const tf_kernel_t *kernel) {
 }
 
 static tfold_status_t make_launch(launch_t **launch, tfold_engine_t *engine,
-                                  const tf_kernel_t *kernel) {
+                                  const tf_kernel_t *kernel, tf_bytes_t saved) {
     const size_t values_bytes = tf_jit_values_bytes(kernel);
     *launch = calloc(1, sizeof **launch + values_bytes);
     if (!*launch) return tf_no_memory("a primitive");
@@ -73,15 +49,7 @@ static tfold_status_t make_launch(launch_t **launch, tfold_engine_t *engine,
                           .buffer_count = kernel->buffer_count,
                           .wide_count = kernel->wide_count};
     copy_values(*launch, kernel);
-    const order_t order = {(tf_gpu_engine_t *)engine, kernel};
-    const tf_cache_request_t request = {.cache = TFOLD_CACHE_KERNELS,
-                                        .owner = engine,
-                                        .key = kernel->constants.data,
-                                        .key_size = kernel->constants.length,
-                                        .make = make_program,
-                                        .argument = &order,
-                                        .destroy = destroy_program};
-    return tf_cache_get(&request, &(*launch)->program);
+    return tf_gpu_get_program(engine, kernel, saved, &(*launch)->program);
 }
 
 void tf_gpu_release(void *executable) {
@@ -92,14 +60,15 @@ void tf_gpu_release(void *executable) {
     }
 }
 
-tfold_status_t tf_gpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable) {
+tfold_status_t tf_gpu_load(tfold_engine_t *engine, const tf_plan_t *plan, tf_bytes_t saved,
+                           void **executable) {
     launch_t *first = NULL, **end = &first;
     tfold_status_t status = TFOLD_SUCCESS;
     for (const tf_phase_t *phase = plan->first; phase && status == TFOLD_SUCCESS;
          phase = phase->next) {
         tf_kernel_t kernel;
         status = tf_jit_phase(&kernel, plan, phase);
-        if (status == TFOLD_SUCCESS) status = make_launch(end, engine, &kernel);
+        if (status == TFOLD_SUCCESS) status = make_launch(end, engine, &kernel, saved);
         if (status == TFOLD_SUCCESS) end = &(*end)->next;
         tf_text_free(&kernel.constants);
     }
@@ -108,6 +77,30 @@ tfold_status_t tf_gpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void 
     else
         tf_gpu_release(first);
     return status;
+}
+
+tfold_status_t tf_gpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable) {
+    return tf_gpu_load(engine, plan, (tf_bytes_t){0}, executable);
+}
+
+static bool repeats_a_program(const launch_t *first, const launch_t *launch) {
+    while (first->program != launch->program) first = first->next;
+    return first != launch;
+}
+
+tfold_status_t tf_gpu_save(tfold_engine_t *engine, const tf_plan_t *plan, const void *executable,
+                           tf_text_t *blob) {
+    const tf_phase_t *phase = plan->first;
+    for (const launch_t *launch = executable; launch; launch = launch->next, phase = phase->next) {
+        if (repeats_a_program(executable, launch)) continue;
+        tf_kernel_t kernel;
+        tfold_status_t status = tf_jit_phase(&kernel, plan, phase);
+        if (status == TFOLD_SUCCESS)
+            status = tf_gpu_save_program(engine, &kernel, launch->program, blob);
+        tf_text_free(&kernel.constants);
+        TF_TRY(status);
+    }
+    return TFOLD_SUCCESS;
 }
 
 static tfold_status_t enqueue(tf_gpu_stream_t *stream, const launch_t *launch,

@@ -2,8 +2,9 @@
 #ifndef TF_GPU_OBJECTS_H
 #define TF_GPU_OBJECTS_H
 
+#include "common/cache.h"
 #include "gpu/runtime/runtime.h"
-#include "plan/plan.h"
+#include "jit/kernel.h"
 
 typedef struct {
     tfold_engine_t base;
@@ -26,6 +27,17 @@ tfold_status_t tf_gpu_engine_open(tfold_engine_t **engine, cl_device_id device, 
 tfold_status_t tf_gpu_stream_open(tfold_engine_t *engine, cl_command_queue queue,
                                   tfold_stream_t **stream);
 
+/* Gives a reference to a kernel's tf_program_t. `saved` is the pairs of a cache blob, or empty. */
+tfold_status_t tf_gpu_get_program(const tfold_engine_t *engine, const tf_kernel_t *kernel,
+                                  tf_bytes_t saved, tf_cache_entry_t **program);
+tfold_status_t tf_gpu_save_program(const tfold_engine_t *engine, const tf_kernel_t *kernel,
+                                   const tf_cache_entry_t *program, tf_text_t *blob);
+
+/* The engine's operations on plans. */
+tfold_status_t tf_gpu_load(tfold_engine_t *engine, const tf_plan_t *plan, tf_bytes_t saved,
+                           void **executable);
+tfold_status_t tf_gpu_save(tfold_engine_t *engine, const tf_plan_t *plan, const void *executable,
+                           tf_text_t *blob);
 tfold_status_t tf_gpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable);
 void tf_gpu_release(void *executable);
 tfold_status_t tf_gpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const void *executable,

@@ -1,52 +1,68 @@
-/* Devices and their buffers. */
+/* Devices: finding them, and what they can do. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/numbers.h"
 #include "gpu/runtime/loader.h"
+#include "gpu/runtime/signals.h"
 
 #define MAX_PLATFORMS 32
-#define MAX_DEVICES 256
 /* cl_nv_device_attribute_query. */
 #define COMPUTE_CAPABILITY_MAJOR_NV 0x4000
 
 /* Some drivers' first enumeration is not thread-safe. */
 static pthread_mutex_t enumeration = PTHREAD_MUTEX_INITIALIZER;
 
+/* Other errors mean that there is no platform or device, or that a driver is broken, which should
+ * not hide the others. */
+static tfold_status_t check_listing(cl_int error, cl_uint *found) {
+    if (error != CL_SUCCESS) *found = 0;
+    return error == CL_OUT_OF_HOST_MEMORY ? tf_cl_check(error, "list the devices") : TFOLD_SUCCESS;
+}
+
+static tfold_status_t enumerate(cl_device_type type, size_t index, cl_device_id *id,
+                                size_t *count) {
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count;
+    TF_TRY(check_listing(tf_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count),
+                         &platform_count));
+    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
+        cl_device_id devices[TF_MAX_DEVICES];
+        cl_uint found;
+        TF_TRY(check_listing(
+            tf_cl.GetDeviceIDs(platforms[i], type, TF_MAX_DEVICES, devices, &found), &found));
+        for (cl_uint device = 0; device < found && device < TF_MAX_DEVICES; device++)
+            if ((*count)++ == index && id) *id = devices[device];
+    }
+    return TFOLD_SUCCESS;
+}
+
 tfold_status_t tf_device_find(tfold_engine_kind_t kind, size_t index, cl_device_id *id,
                               size_t *count) {
     *count = 0;
     TF_TRY(tf_cl_load());
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint platform_count;
+    tf_signals_t host;
     pthread_mutex_lock(&enumeration);
-    /* Having no platform, or no device of a type, is an error in OpenCL. */
-    if (tf_cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count) != CL_SUCCESS)
-        platform_count = 0;
-    for (cl_uint i = 0; i < platform_count && i < MAX_PLATFORMS; i++) {
-        cl_device_id devices[MAX_DEVICES];
-        cl_uint found;
-        const cl_device_type type =
-            kind == TFOLD_ENGINE_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL;
-        if (tf_cl.GetDeviceIDs(platforms[i], type, MAX_DEVICES, devices, &found) != CL_SUCCESS)
-            continue;
-        for (cl_uint device = 0; device < found && device < MAX_DEVICES; device++)
-            if ((*count)++ == index && id) *id = devices[device];
-    }
+    tf_signals_save(&host);
+    const tfold_status_t status = enumerate(
+        kind == TFOLD_ENGINE_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_ALL, index, id, count);
+    tf_signals_restore(&host);
     pthread_mutex_unlock(&enumeration);
-    return TFOLD_SUCCESS;
+    return status;
 }
 
 static tfold_status_t query(cl_device_id id, cl_device_info what, size_t size, void *value) {
     return tf_cl_check(tf_cl.GetDeviceInfo(id, what, size, value, NULL), "query the device");
 }
 
-/* The caller frees `*text`. */
-static tfold_status_t query_text(cl_device_id id, cl_device_info what, char **text) {
+static tfold_status_t append_text(cl_device_id id, cl_device_info what, tf_text_t *text) {
     size_t size;
     TF_TRY(tf_cl_check(tf_cl.GetDeviceInfo(id, what, 0, NULL, &size), "query the device"));
-    *text = calloc(size + 1, 1);
-    return *text ? query(id, what, size, *text) : tf_no_memory("the device's description");
+    char *room = tf_text_extend(text, size);
+    if (!room) return tf_no_memory("the device's description");
+    TF_TRY(query(id, what, size, room));
+    text->length = strlen(text->data);
+    return TFOLD_SUCCESS;
 }
 
 static tfold_status_t read_extensions(cl_device_id id, const char *extensions, tf_caps_t *caps) {
@@ -87,20 +103,40 @@ static tfold_status_t read_limits(tf_device_t *device, tf_caps_t *caps) {
     return TFOLD_SUCCESS;
 }
 
+static tfold_status_t read_svm(tf_device_t *device, const char *version) {
+    if (!tf_cl.EnqueueSVMMemFill || strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0)
+        return TFOLD_SUCCESS;
+    cl_device_svm_capabilities svm;
+    TF_TRY(query(device->id, CL_DEVICE_SVM_CAPABILITIES, sizeof svm, &svm));
+    device->has_svm = svm != 0;
+    return TFOLD_SUCCESS;
+}
+
+static tfold_status_t read_identity(tf_device_t *device, tfold_engine_t *engine) {
+    tf_text_t *identity = &device->identity;
+    TF_TRY(append_text(device->id, CL_DEVICE_NAME, identity));
+    strncat(engine->name, identity->data, sizeof engine->name - 1);
+    tf_text_puts(identity, "; driver ");
+    TF_TRY(append_text(device->id, CL_DRIVER_VERSION, identity));
+    tf_text_puts(identity, "; ");
+    const size_t version_at = identity->length;
+    TF_TRY(append_text(device->id, CL_DEVICE_VERSION, identity));
+    return read_svm(device, identity->data + version_at);
+}
+
 static tfold_status_t describe(tf_device_t *device, tfold_engine_t *engine) {
-    char *name = NULL, *extensions = NULL;
-    tfold_status_t status = read_limits(device, &engine->caps);
-    if (status == TFOLD_SUCCESS) status = query_text(device->id, CL_DEVICE_NAME, &name);
-    if (status == TFOLD_SUCCESS) status = query_text(device->id, CL_DEVICE_EXTENSIONS, &extensions);
-    if (status == TFOLD_SUCCESS) status = read_extensions(device->id, extensions, &engine->caps);
-    if (status == TFOLD_SUCCESS) strncat(engine->name, name, sizeof engine->name - 1);
-    free(name);
-    free(extensions);
+    TF_TRY(read_limits(device, &engine->caps));
+    TF_TRY(read_identity(device, engine));
+    tf_text_t extensions = {0};
+    tfold_status_t status = append_text(device->id, CL_DEVICE_EXTENSIONS, &extensions);
+    if (status == TFOLD_SUCCESS)
+        status = read_extensions(device->id, tf_text_str(&extensions), &engine->caps);
+    tf_text_free(&extensions);
     return status;
 }
 
 static tfold_status_t adopt_context(cl_context context, cl_device_id id) {
-    cl_device_id devices[MAX_DEVICES];
+    cl_device_id devices[TF_MAX_DEVICES];
     size_t bytes;
     TF_TRY(tf_cl_check(
         tf_cl.GetContextInfo(context, CL_CONTEXT_DEVICES, sizeof devices, devices, &bytes),
@@ -111,44 +147,28 @@ static tfold_status_t adopt_context(cl_context context, cl_device_id id) {
     return tf_invalid("the device does not belong to the context");
 }
 
+static tfold_status_t create_context(tf_device_t *device) {
+    cl_platform_id platform;
+    TF_TRY(query(device->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform));
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                (cl_context_properties)platform, 0};
+    cl_int error;
+    device->context = tf_cl.CreateContext(properties, 1, &device->id, NULL, NULL, &error);
+    return tf_cl_check(error, "create a context");
+}
+
 tfold_status_t tf_device_open(tf_device_t *device, cl_device_id id, cl_context context,
                               tfold_engine_t *engine) {
     TF_TRY(tf_cl_load());
     *device = (tf_device_t){.id = id, .context = context};
-    TF_TRY(describe(device, engine));
-    if (context) return adopt_context(context, id);
-    cl_platform_id platform;
-    TF_TRY(query(id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform));
-    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                (cl_context_properties)platform, 0};
-    cl_int error;
-    device->context = tf_cl.CreateContext(properties, 1, &id, NULL, NULL, &error);
-    return tf_cl_check(error, "create a context");
+    tfold_status_t status = describe(device, engine);
+    if (status == TFOLD_SUCCESS)
+        status = context ? adopt_context(context, id) : create_context(device);
+    if (status != TFOLD_SUCCESS) tf_text_free(&device->identity);
+    return status;
 }
 
-void tf_device_close(tf_device_t *device) { tf_cl.ReleaseContext(device->context); }
-
-tfold_status_t tf_buffer_create(const tf_device_t *device, size_t size, const void *contents,
-                                void **buffer) {
-    if (size > device->max_buffer_bytes)
-        return tf_fail(TFOLD_OUT_OF_MEMORY,
-                       "a buffer of %zu bytes exceeds the device's limit of %zu", size,
-                       device->max_buffer_bytes);
-    cl_int error;
-    const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents ? CL_MEM_COPY_HOST_PTR : 0);
-    *buffer = tf_cl.CreateBuffer(device->context, flags, size, (void *)contents, &error);
-    return tf_cl_check(error, "allocate a buffer");
+void tf_device_close(tf_device_t *device) {
+    tf_cl.ReleaseContext(device->context);
+    tf_text_free(&device->identity);
 }
-
-tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem buffer, size_t *size) {
-    cl_context context;
-    TF_TRY(tf_cl_check(
-        tf_cl.GetMemObjectInfo(buffer, CL_MEM_CONTEXT, sizeof(cl_context), &context, NULL),
-        "query the buffer"));
-    if (context != device->context) return tf_invalid("the buffer belongs to another context");
-    TF_TRY(tf_cl_check(tf_cl.GetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof *size, size, NULL),
-                       "query the buffer"));
-    return tf_cl_check(tf_cl.RetainMemObject(buffer), "retain the buffer");
-}
-
-void tf_buffer_release(void *buffer) { tf_cl.ReleaseMemObject(buffer); }

@@ -11,17 +11,28 @@ static char failure[256];
 
 #define TF_CL_ROW(name) {"cl" #name, &tf_cl.name},
 
-static void load(void) {
-    static const struct {
-        const char *name;
-        void *slot;
-    } rows[] = {TF_CL_FUNCTIONS(TF_CL_ROW)};
-    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL), *function = loader;
-    for (int i = 0; function && i < TF_COUNT_OF(rows); i++) {
-        function = dlsym(loader, rows[i].name);
+typedef struct {
+    const char *name;
+    void *slot;
+} row_t;
+
+static bool find_all(void *loader, const row_t *rows, int count) {
+    for (int i = 0; i < count; i++) {
+        void *function = dlsym(loader, rows[i].name);
+        if (!function) return false;
         memcpy(rows[i].slot, &function, sizeof function);
     }
-    if (!function) (void)snprintf(failure, sizeof failure, "%s", dlerror());
+    return true;
+}
+
+static void load(void) {
+    static const row_t needed[] = {TF_CL_FUNCTIONS(TF_CL_ROW)};
+    static const row_t optional[] = {TF_CL_SVM_FUNCTIONS(TF_CL_ROW)};
+    void *loader = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
+    if (loader && find_all(loader, needed, TF_COUNT_OF(needed)))
+        (void)find_all(loader, optional, TF_COUNT_OF(optional));
+    else
+        (void)snprintf(failure, sizeof failure, "%s", dlerror());
 }
 
 tfold_status_t tf_cl_load(void) {
@@ -43,6 +54,7 @@ tfold_status_t tf_cl_check(cl_int error, const char *what) {
                   TF_CL_ERROR(CL_OUT_OF_RESOURCES),
                   TF_CL_ERROR(CL_OUT_OF_HOST_MEMORY),
                   TF_CL_ERROR(CL_BUILD_PROGRAM_FAILURE),
+                  TF_CL_ERROR(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
                   TF_CL_ERROR(CL_INVALID_VALUE),
                   TF_CL_ERROR(CL_INVALID_DEVICE),
                   TF_CL_ERROR(CL_INVALID_CONTEXT),

@@ -1,8 +1,47 @@
-/* Builds. */
+/* Programs, from sources and from binaries. */
 #include "gpu/runtime/program.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+
+#include "gpu/runtime/signals.h"
+
+void tf_source_begin(tf_source_t *source, const tf_device_t *device, const tf_caps_t *caps,
+                     const char *name, int registers) {
+    *source = (tf_source_t){.name = name};
+    /* Some drivers print their warnings unasked. */
+    const int length =
+        sprintf(source->options, "-cl-std=CL1.2 -w%s",
+                caps->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
+    if (caps->ptx && registers)
+        (void)sprintf(source->options + length, " -cl-nv-maxrregcount=%d", registers);
+    tf_text_printf(&source->text, "// %s\n// %s\n", tf_text_str(&device->identity),
+                   source->options);
+}
+
+static tf_program_t *new_program(void) {
+    tf_program_t *program = calloc(1, sizeof *program);
+    if (program) pthread_mutex_init(&program->lock, NULL);
+    return program;
+}
+
+void tf_program_destroy(tf_program_t *program) {
+    if (program->kernel) tf_cl.ReleaseKernel(program->kernel);
+    if (program->program) tf_cl.ReleaseProgram(program->program);
+    pthread_mutex_destroy(&program->lock);
+    free(program);
+}
+
+static cl_int compile(tf_program_t *program, const tf_device_t *device, const tf_source_t *source) {
+    tf_signals_t host;
+    tf_signals_save(&host);
+    cl_int error =
+        tf_cl.BuildProgram(program->program, 1, &device->id, source->options, NULL, NULL);
+    tf_signals_restore(&host);
+    if (error == CL_SUCCESS)
+        program->kernel = tf_cl.CreateKernel(program->program, source->name, &error);
+    return error;
+}
 
 static tfold_status_t fail_with_log(const tf_device_t *device, cl_program program,
                                     const char *name) {
@@ -15,32 +54,17 @@ static tfold_status_t fail_with_log(const tf_device_t *device, cl_program progra
     return TFOLD_RUNTIME_ERROR;
 }
 
-static tfold_status_t build(tf_program_t *built, const tf_device_t *device, const tf_caps_t *caps,
-                            const char *source, const char *name, int registers) {
-    cl_int error;
-    built->program = tf_cl.CreateProgramWithSource(device->context, 1, &source, NULL, &error);
-    TF_TRY(tf_cl_check(error, "create a program"));
-    /* Some drivers print their warnings unasked. */
-    char options[128];
-    const int length =
-        sprintf(options, "-cl-std=CL1.2 -w%s",
-                caps->exact_division ? " -cl-fp32-correctly-rounded-divide-sqrt" : "");
-    if (caps->ptx && registers)
-        (void)sprintf(options + length, " -cl-nv-maxrregcount=%d", registers);
-    error = tf_cl.BuildProgram(built->program, 1, &device->id, options, NULL, NULL);
-    if (error == CL_BUILD_PROGRAM_FAILURE) return fail_with_log(device, built->program, name);
-    TF_TRY(tf_cl_check(error, "build a program"));
-    built->kernel = tf_cl.CreateKernel(built->program, name, &error);
-    return tf_cl_check(error, "create a kernel");
-}
-
-tfold_status_t tf_program_build(const tf_device_t *device, const tf_caps_t *caps,
-                                const char *source, const char *name, int registers,
+tfold_status_t tf_program_build(const tf_device_t *device, const tf_source_t *source,
                                 tf_program_t **program) {
-    tf_program_t *built = calloc(1, sizeof *built);
+    tf_program_t *built = new_program();
     if (!built) return tf_no_memory("a program");
-    pthread_mutex_init(&built->lock, NULL);
-    const tfold_status_t status = build(built, device, caps, source, name, registers);
+    cl_int error;
+    const char *text = source->text.data;
+    built->program = tf_cl.CreateProgramWithSource(device->context, 1, &text, NULL, &error);
+    if (error == CL_SUCCESS) error = compile(built, device, source);
+    const tfold_status_t status = error == CL_BUILD_PROGRAM_FAILURE
+                                      ? fail_with_log(device, built->program, source->name)
+                                      : tf_cl_check(error, "build a program");
     if (status == TFOLD_SUCCESS)
         *program = built;
     else
@@ -48,9 +72,39 @@ tfold_status_t tf_program_build(const tf_device_t *device, const tf_caps_t *caps
     return status;
 }
 
-void tf_program_destroy(tf_program_t *program) {
-    if (program->kernel) tf_cl.ReleaseKernel(program->kernel);
-    if (program->program) tf_cl.ReleaseProgram(program->program);
-    pthread_mutex_destroy(&program->lock);
-    free(program);
+bool tf_program_load(const tf_device_t *device, const tf_source_t *source, tf_bytes_t binary,
+                     tf_program_t **program) {
+    tf_program_t *loaded = new_program();
+    if (!loaded) return false;
+    cl_int error;
+    const unsigned char *bytes = (const unsigned char *)binary.data;
+    loaded->program = tf_cl.CreateProgramWithBinary(device->context, 1, &device->id, &binary.size,
+                                                    &bytes, NULL, &error);
+    if (error == CL_SUCCESS) error = compile(loaded, device, source);
+    if (error == CL_SUCCESS)
+        *program = loaded;
+    else
+        tf_program_destroy(loaded);
+    return error == CL_SUCCESS;
+}
+
+static tfold_status_t query(const tf_program_t *program, cl_program_info what, size_t size,
+                            void *value, size_t *written) {
+    return tf_cl_check(tf_cl.GetProgramInfo(program->program, what, size, value, written),
+                       "read a program's binary");
+}
+
+/* A program has a binary for each device of the host's context, and ours alone was built. */
+tfold_status_t tf_program_save(const tf_device_t *device, const tf_program_t *program,
+                               tf_text_t *binary) {
+    cl_device_id devices[TF_MAX_DEVICES];
+    size_t sizes[TF_MAX_DEVICES], bytes, ours = 0;
+    char *places[TF_MAX_DEVICES] = {0};
+    TF_TRY(query(program, CL_PROGRAM_DEVICES, sizeof devices, devices, &bytes));
+    const size_t count = bytes / sizeof(cl_device_id);
+    while (ours + 1 < count && devices[ours] != device->id) ours++;
+    TF_TRY(query(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes, NULL));
+    places[ours] = tf_text_extend(binary, sizes[ours]);
+    if (!places[ours]) return tf_no_memory("a cache blob");
+    return query(program, CL_PROGRAM_BINARIES, count * sizeof *places, places, NULL);
 }

@@ -1,8 +1,13 @@
 /* Queues and their commands. */
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
+#include "gpu/runtime/buffer.h"
 #include "gpu/runtime/program.h"
+
+#define POLLS 1000
+#define POLL_NANOSECONDS 100000
 
 static tfold_status_t query(cl_command_queue queue, cl_command_queue_info what, size_t size,
                             void *value) {
@@ -30,8 +35,13 @@ tfold_status_t tf_queue_open(tf_queue_t *queue, const tf_device_t *device,
     return tf_cl_check(tf_cl.RetainCommandQueue(host_queue), "retain the queue");
 }
 
-void tf_queue_close(tf_queue_t *queue) {
+static void set_last(tf_queue_t *queue, cl_event event) {
     if (queue->last) tf_cl.ReleaseEvent(queue->last);
+    queue->last = event;
+}
+
+void tf_queue_close(tf_queue_t *queue) {
+    set_last(queue, NULL);
     tf_cl.ReleaseCommandQueue(queue->queue);
 }
 
@@ -42,10 +52,17 @@ void tf_queue_close(tf_queue_t *queue) {
 
 static tfold_status_t chain(tf_queue_t *queue, cl_int error, const cl_event *event,
                             const char *what) {
-    TF_TRY(tf_cl_check(error, what));
-    if (queue->last) tf_cl.ReleaseEvent(queue->last);
-    queue->last = *event;
-    return TFOLD_SUCCESS;
+    /* A command that failed would fail all that are chained to it, for ever. */
+    if (error == CL_SUCCESS || error == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        set_last(queue, *event);
+    return tf_cl_check(error, what);
+}
+
+static cl_int set_buffer(cl_kernel kernel, cl_uint position, const tf_buffer_t *buffer) {
+    if (buffer && buffer->shared)
+        return tf_cl.SetKernelArgSVMPointer(kernel, position, buffer->shared);
+    return tf_cl.SetKernelArg(kernel, position, sizeof(cl_mem),
+                              &(cl_mem){buffer ? buffer->mem : NULL});
 }
 
 tfold_status_t tf_queue_launch(tf_queue_t *queue, const tf_dispatch_t *dispatch) {
@@ -55,7 +72,7 @@ tfold_status_t tf_queue_launch(tf_queue_t *queue, const tf_dispatch_t *dispatch)
     pthread_mutex_lock(&dispatch->program->lock);
     cl_int error = tf_cl.SetKernelArg(kernel, 0, dispatch->values_bytes, dispatch->values);
     for (int i = 0; error == CL_SUCCESS && i < dispatch->buffer_count; i++)
-        error = tf_cl.SetKernelArg(kernel, (cl_uint)i + 1, sizeof(cl_mem), &dispatch->buffers[i]);
+        error = set_buffer(kernel, (cl_uint)i + 1, dispatch->buffers[i]);
     if (error == CL_SUCCESS)
         error = tf_cl.EnqueueNDRangeKernel(queue->queue, kernel, 1, NULL, &items,
                                            &dispatch->group_size, CHAINED(queue, &event));
@@ -64,22 +81,37 @@ tfold_status_t tf_queue_launch(tf_queue_t *queue, const tf_dispatch_t *dispatch)
 }
 
 tfold_status_t tf_queue_fill(tf_queue_t *queue, tf_place_t to, size_t size, unsigned char byte) {
+    const tf_buffer_t *buffer = to.buffer;
     cl_event event = NULL;
-    const cl_int error = tf_cl.EnqueueFillBuffer(queue->queue, to.buffer, &byte, 1, to.offset, size,
-                                                 CHAINED(queue, &event));
+    const cl_int error = buffer->shared
+                             ? tf_cl.EnqueueSVMMemFill(queue->queue, buffer->shared + to.offset,
+                                                       &byte, 1, size, CHAINED(queue, &event))
+                             : tf_cl.EnqueueFillBuffer(queue->queue, buffer->mem, &byte, 1,
+                                                       to.offset, size, CHAINED(queue, &event));
     return chain(queue, error, &event, "fill a buffer");
 }
 
-tfold_status_t tf_queue_write(tf_queue_t *queue, tf_place_t to, size_t size, const void *data) {
+static tfold_status_t copy_shared(tf_queue_t *queue, void *to, const void *from, size_t size) {
     cl_event event = NULL;
-    const cl_int error = tf_cl.EnqueueWriteBuffer(queue->queue, to.buffer, CL_TRUE, to.offset, size,
-                                                  data, CHAINED(queue, &event));
+    const cl_int error =
+        tf_cl.EnqueueSVMMemcpy(queue->queue, CL_TRUE, to, from, size, CHAINED(queue, &event));
+    return chain(queue, error, &event, "copy shared virtual memory");
+}
+
+tfold_status_t tf_queue_write(tf_queue_t *queue, tf_place_t to, size_t size, const void *data) {
+    const tf_buffer_t *buffer = to.buffer;
+    if (buffer->shared) return copy_shared(queue, buffer->shared + to.offset, data, size);
+    cl_event event = NULL;
+    const cl_int error = tf_cl.EnqueueWriteBuffer(queue->queue, buffer->mem, CL_TRUE, to.offset,
+                                                  size, data, CHAINED(queue, &event));
     return chain(queue, error, &event, "write a buffer");
 }
 
 tfold_status_t tf_queue_read(tf_queue_t *queue, tf_place_t from, size_t size, void *data) {
+    const tf_buffer_t *buffer = from.buffer;
+    if (buffer->shared) return copy_shared(queue, data, buffer->shared + from.offset, size);
     cl_event event = NULL;
-    const cl_int error = tf_cl.EnqueueReadBuffer(queue->queue, from.buffer, CL_TRUE, from.offset,
+    const cl_int error = tf_cl.EnqueueReadBuffer(queue->queue, buffer->mem, CL_TRUE, from.offset,
                                                  size, data, CHAINED(queue, &event));
     return chain(queue, error, &event, "read a buffer");
 }
@@ -107,5 +139,21 @@ tfold_status_t tf_queue_mark(tf_queue_t *queue, cl_event *event) {
 }
 
 tfold_status_t tf_queue_finish(tf_queue_t *queue) {
-    return tf_cl_check(tf_cl.Finish(queue->queue), "finish the queue");
+    const cl_int error = !queue->out_of_order ? tf_cl.Finish(queue->queue)
+                         : queue->last        ? tf_cl.WaitForEvents(1, &queue->last)
+                                              : CL_SUCCESS;
+    return chain(queue, error, &(cl_event){NULL}, "wait for the queue");
+}
+
+bool tf_queue_finishes_soon(tf_queue_t *queue) {
+    cl_event event;
+    if (tf_queue_mark(queue, &event) != TFOLD_SUCCESS) return false;
+    cl_int state = CL_QUEUED, error = tf_cl.Flush(queue->queue);
+    for (int poll = 0; poll < POLLS && error == CL_SUCCESS && state > CL_COMPLETE; poll++) {
+        if (poll) nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+        error = tf_cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                                   NULL);
+    }
+    tf_cl.ReleaseEvent(event);
+    return state == CL_COMPLETE;
 }
