@@ -85,16 +85,29 @@ static bool split(bd_words_t *words, const char *text, const char *file, int dep
     return true;
 }
 
-/* Returns the text for free(), or NULL. The file may be a pipe, so its size is not asked for. */
+/* Reads more than `allowed` bytes only to show that there are more. The file may be a pipe, so its
+ * size is not asked for. Returns the bytes for free(), with room for one more, or NULL. */
+static char *read_bytes(FILE *file, size_t allowed, size_t *size) {
+    char *bytes = NULL;
+    for (size_t room = BUFSIZ;; room *= 2) {
+        if (room > allowed) room = allowed + 1;
+        char *grown = realloc(bytes, room + 1);
+        if (!grown) free(bytes);
+        if (!(bytes = grown)) return NULL;
+        *size += fread(bytes + *size, 1, room - *size, file);
+        if (*size < room || *size > allowed) return bytes;
+    }
+}
+
+/* Returns the text for free(), or NULL. */
 static char *read_text(bd_words_t *words, const char *path, bd_text_t *error) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         bd_fail(error, "cannot open %s: %s", path, strerror(errno));
         return NULL;
     }
-    size_t allowed = BD_MAX_BATCH_BYTES - words->bytes_read;
-    char *text = malloc(allowed + 2);
-    size_t size = text ? fread(text, 1, allowed + 1, file) : 0;
+    size_t allowed = BD_MAX_BATCH_BYTES - words->bytes_read, size = 0;
+    char *text = read_bytes(file, allowed, &size);
     bool usable = false;
     if (!text || ferror(file))
         bd_fail(error, "cannot read %s: %s", path, strerror(errno));
@@ -109,8 +122,7 @@ static char *read_text(bd_words_t *words, const char *path, bd_text_t *error) {
     }
     words->bytes_read += size;
     text[size] = '\0';
-    char *trimmed = realloc(text, size + 1);
-    return trimmed ? trimmed : text;
+    return text;
 }
 
 static bool include(bd_words_t *words, const bd_word_t *word, const char *name, int depth,
