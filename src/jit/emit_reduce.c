@@ -179,6 +179,8 @@ void tf_emit_reduce(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *bas
     if (phase->first) {
         tf_emit_buffer(k, "SRC", TFOLD_ARG_SRC);
         emit_positions(k, problem, phase);
+        const size_t cache = (size_t)tf_tuning(plan->caps)->cache_bytes;
+        tf_emit_constant(k, "STREAMS", plan->desc->md[TFOLD_ARG_DST]->size < cache);
     }
     if (phase->slabs)
         emit_slabs(k, problem, phase);

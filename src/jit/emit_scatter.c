@@ -75,8 +75,7 @@ static void emit_updates(tf_kernel_t *k, const tf_plan_t *plan, bool started) {
 
 static void emit_sorted(tf_kernel_t *k, const tf_sorted_t *sorted) {
     tf_emit_region(k, "SORTED_COUNT", sorted->count);
-    tf_emit_region(k, "KEYS", sorted->keys);
-    tf_emit_region(k, "ORDER", sorted->payloads);
+    tf_emit_region(k, "SORTED", sorted->pairs);
     tf_emit_region(k, "RANGES", sorted->ranges);
 }
 
@@ -100,9 +99,6 @@ static void emit_sort_move(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_
     tf_emit_value(k, "SCANNED", phase->scanned);
     tf_emit_value(k, "WRITES_RANGES", phase->only_pass);
     tf_emit_value(k, "RANGE_COUNT", phase->sorted.range_count);
-    tf_emit_region(k, "PAYLOADS_IN", phase->payloads_in);
-    tf_emit_region(k, "KEYS_OUT", phase->keys_out);
-    tf_emit_region(k, "PAYLOADS_OUT", phase->payloads_out);
     tf_emit_constant(k, "CARRIES_VALUES", makes_values);
     if (makes_values)
         tf_emit_constant(k, "UPDATE_BYTES", emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES));
@@ -136,10 +132,12 @@ static void emit_sort(tf_kernel_t *k, const tf_plan_t *plan, const tf_sort_phase
     tf_emit_value(k, "SHIFT", phase->shift);
     tf_emit_region(k, "SORTED_COUNT", phase->sorted.count);
     tf_emit_region(k, "RANGES", phase->sorted.ranges);
-    tf_emit_region(k, "KEYS_IN", phase->keys_in);
+    tf_emit_region(k, "UNSORTED", phase->from);
+    tf_emit_region(k, "SORTED", phase->to);
     if (phase->step == TF_SORT_RANGES) return;
     tf_emit_constant(k, "DIGITS", phase->digits);
     tf_emit_constant(k, "FIRST_PASS", phase->first_pass);
+    tf_emit_constant(k, "PADDING", phase->padding);
     tf_emit_value(k, "DIGIT_MASK", (1 << phase->bits) - 1);
     tf_emit_constant(k, "DIGIT_BITS", tf_ceil_log2(phase->digits));
     tf_emit_divisor(k, "SPAN_TILES", phase->span_tiles);

@@ -113,7 +113,7 @@ TF_INLINE share_t share_of(const call_t *call) {
     const index_t begin = group_id() * CHUNK;
     share_t share = {0, 0, begin, 0, 0, 0};
     if (begin >= *(__global rank_t *)SORTED_COUNT) return share;
-    share.bucket = ((__global rank_t *)KEYS)[begin] >> SHIFT;
+    share.bucket = sorted_at(call, begin).x >> SHIFT;
     const index_t end = ranges[share.bucket].end;
     if (end - ranges[share.bucket].begin > CROWDED && begin + CHUNK <= end)
         share.items = CHUNK * SLICE;
@@ -134,9 +134,8 @@ TF_INLINE share_t share_of(const call_t *call) {
 TF_INLINE loaded_t load_item(const call_t *call, const share_t *share, index_t number) {
     const index_t i = BY_SLICE(number);
     const index_t at = share->begin + i + (i < share->head ? 0 : share->chunks * CHUNK);
-    loaded_t loaded;
-    loaded.key = number < share->items ? ((__global rank_t *)KEYS)[at] : NOWHERE;
-    loaded.bits = number < share->items ? ((__global rank_t *)ORDER)[at] : 0;
+    const pair_t pair = number < share->items ? sorted_at(call, at) : (pair_t)NOWHERE;
+    const loaded_t loaded = {pair.x, pair.y};
     return loaded;
 }
 

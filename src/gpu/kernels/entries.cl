@@ -12,6 +12,15 @@ typedef TF_CAT(tf_u, RANK_BITS) rank_t;
 /* The target, or key, of an index that names none. */
 #define NOWHERE ((rank_t)-1)
 
+/* A sorted entry: its key in x, its payload in y. */
+#if RANK_BITS == 32
+typedef uint2 pair_t;
+#else
+typedef ulong2 pair_t;
+#endif
+
+#define PADDED(count) (((count) + PADDING - 1) / PADDING * PADDING)
+
 /* Of sorted entries. */
 typedef struct __attribute__((aligned(RANK_BITS / 4))) {
     rank_t begin, end;
@@ -25,6 +34,12 @@ typedef struct {
 /* The offset of an element in the tensor `name`. */
 #define OFFSET_IN(name, spot, w)                                                                   \
     (name##_BATCH((spot).batch) + name##_ALONG((spot).along) + name##_SLICE(w))
+
+#ifdef SORTED
+TF_INLINE pair_t sorted_at(const call_t *call, index_t at) {
+    return ((__global pair_t *)SORTED)[at];
+}
+#endif
 
 /* The later passes of the sort know nothing of the shape, so that all scatters share their builds.
  */

@@ -39,9 +39,8 @@ TF_INLINE stretch_t outside_chunks(index_t *begin, index_t *end, bool has_chunks
 
 TF_INLINE void load_entries(const call_t *call, index_t *entry, stretch_t stretch, index_t first) {
     TF_UNROLL for (int i = 0; i < UNROLL; i++) {
-        entry[i] = first + i < stretch.count
-                       ? ((__global rank_t *)ORDER)[stretch_at(stretch, first + i)]
-                       : 0;
+        entry[i] =
+            first + i < stretch.count ? sorted_at(call, stretch_at(stretch, first + i)).y : 0;
     }
 }
 
@@ -109,13 +108,13 @@ TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc
 
 TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t w,
                          const TF_OPTIONS *o) {
-    const __global rank_t *keys = (__global rank_t *)KEYS;
     const index_t span = (index_t)1 << SPAN_BITS, first = chunk * span, last = first + span - 1;
     const index_t sorted = *(__global rank_t *)SORTED_COUNT;
     if (last >= sorted) return;
-    const rank_t key = keys[first], before = chunk > 0 ? keys[first - span] : NOWHERE;
-    const rank_t after = span < sorted - last ? keys[last + span] : NOWHERE;
-    if (key != after && (key != before || key != keys[last])) return;
+    const rank_t key = sorted_at(call, first).x,
+                 before = chunk > 0 ? sorted_at(call, first - span).x : NOWHERE;
+    const rank_t after = span < sorted - last ? sorted_at(call, last + span).x : NOWHERE;
+    if (key != after && (key != before || key != sorted_at(call, last).x)) return;
     const stretch_t stretch = {chunk * CHUNK, CHUNK, 0, 0};
     if (STEP_IS_CHUNKS)
         fold_entries(call, acc, stretch, w, o);
@@ -129,11 +128,14 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t 
 #else
 
 /* The end of the run of equal keys that starts at `begin`, in steps that double and then halve. */
-TF_INLINE index_t end_of_key(const __global rank_t *keys, index_t begin, index_t count) {
+TF_INLINE index_t end_of_key(const call_t *call, index_t begin, index_t count) {
     index_t last = begin, step = 1;
-    for (; step < count - last && keys[last + step] == keys[begin]; step *= 2) last += step;
+    for (; step < count - last && sorted_at(call, last + step).x == sorted_at(call, begin).x;
+         step *= 2)
+        last += step;
     for (step /= 2; step > 0; step /= 2)
-        if (step < count - last && keys[last + step] == keys[begin]) last += step;
+        if (step < count - last && sorted_at(call, last + step).x == sorted_at(call, begin).x)
+            last += step;
     return last + 1;
 }
 
@@ -144,16 +146,15 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w
     const range_t range = ((__global range_t *)RANGES)[unit];
     index_t begin = range.begin, end = range.end;
 #else
-    const __global rank_t *keys = (__global rank_t *)KEYS;
     const index_t sorted = *(__global rank_t *)SORTED_COUNT;
-    if (unit >= sorted || (unit > 0 && keys[unit - 1] == keys[unit])) return;
-    const spot_t key = spot_of_key(call, keys[unit]);
-    index_t begin = unit, end = end_of_key(keys, unit, sorted);
+    if (unit >= sorted || (unit > 0 && sorted_at(call, unit - 1).x == sorted_at(call, unit).x))
+        return;
+    const spot_t key = spot_of_key(call, sorted_at(call, unit).x);
+    index_t begin = unit, end = end_of_key(call, unit, sorted);
 #endif
     const index_t count = end - begin;
     if (FETCHES && count > 0)
-        acc[0] =
-            acc_of_update(spot_of_entry(call, ((__global rank_t *)ORDER)[end - 1]).along, 0, o);
+        acc[0] = acc_of_update(spot_of_entry(call, sorted_at(call, end - 1).y).along, 0, o);
     /* Where the old value is needed whatever the count, its load need not wait for the range. */
     packet_t old;
     if (WITH_OLD && !FETCHES && is_written(call, 0))

@@ -5,6 +5,11 @@
 
 #include "gpu/kernels/portability.cl"
 
+/* Whether the results fit the cache, so that the source should leave them there. */
+#ifndef STREAMS
+#define STREAMS 0
+#endif
+
 typedef struct {
     uint word[4];
 } packet_t;
@@ -72,7 +77,8 @@ TF_INLINE bool is_aligned(const __global char *at, int size) {
 TF_INLINE packet_t load_aligned(const __global char *at, int bytes, int count) {
     packet_t packet = empty_packet();
     if (bytes * count == 16) {
-        const uint4 words = *(const __global uint4 *)at;
+        const uint4 words =
+            STREAMS ? load_once((const __global uint4 *)at) : *(const __global uint4 *)at;
         packet = (packet_t){{words.x, words.y, words.z, words.w}};
     } else {
         packet_put(&packet, 0, bytes * count, load_bits(at, bytes * count));

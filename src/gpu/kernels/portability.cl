@@ -31,13 +31,6 @@ TF_INLINE uint warp_ballot(bool vote) {
 
 /* For a valid lane, the valid lanes of its warp that have its value of `bits` bits. */
 TF_INLINE uint warp_peers(uint value, int bits, bool valid, __local uint *exchange) {
-#ifdef USE_MATCH
-    uint same;
-    __asm__ volatile("match.any.sync.b32 %0, %1, 0xffffffff;"
-                     : "=r"(same)
-                     : "r"(valid ? value : ~0U));
-    return same;
-#endif
     uint peers = warp_ballot(valid);
     TF_UNROLL for (int bit = 0; bit < bits; bit++) {
         uint same;
@@ -64,6 +57,21 @@ TF_INLINE bool warp_may_hold(bool condition) { return warp_ballot(condition) != 
  * most of its writes; a stale answer is only ever "no". */
 TF_INLINE bool known_at_least(const __global uint *word, uint value) { return *word >= value; }
 TF_INLINE bool known_zero(const __global uint *word) { return *word == 0; }
+
+/* Has `x` computed here; the compiler would rather keep its operands, in more registers. */
+TF_INLINE uint computed_now(uint x) {
+    __asm__ volatile("" : "+r"(x));
+    return x;
+}
+
+/* For data that is read once, and should not push anything else out of the cache. */
+TF_INLINE uint4 load_once(const __global uint4 *at) {
+    uint x, y, z, w;
+    __asm__("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
+            : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+            : "l"(at));
+    return (uint4)(x, y, z, w);
+}
 
 /* Reads `count` words from any byte address, by whole aligned words and funnel shifts. */
 #define HAS_UNALIGNED_WORDS 1
@@ -134,6 +142,8 @@ TF_INLINE uint warp_read(uint x, uint lane, __local uint *exchange) {
 TF_INLINE bool warp_may_hold(bool condition) { return true; }
 TF_INLINE bool known_at_least(const __global uint *word, uint value) { return false; }
 TF_INLINE bool known_zero(const __global uint *word) { return false; }
+TF_INLINE uint computed_now(uint x) { return x; }
+TF_INLINE uint4 load_once(const __global uint4 *at) { return *at; }
 #define HAS_UNALIGNED_WORDS 0
 
 #endif

@@ -2,7 +2,7 @@
  * into TABLE[group][digit], and notes in TILE_TABLE[tile][digit] its counts before each but the
  * first.
  *
- * Constants  DIGITS, ITEMS as in sort_move.cl
+ * Constants  DIGITS, ITEMS, PADDING as in sort_move.cl
  *            FIRST_PASS  the keys come from the indices, and are stored; bad ones as NOWHERE. The
  *                        pass also clears RANGE_WORDS of the ranges
  */
@@ -12,7 +12,7 @@
 #include "gpu/kernels/entries.cl"
 
 TF_INLINE void load_keys(const call_t *call, rank_t *key, index_t first, index_t end) {
-    __global rank_t *keys = (__global rank_t *)KEYS_IN;
+
 #if FIRST_PASS
     tuple_t tuple[ITEMS];
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
@@ -24,19 +24,20 @@ TF_INLINE void load_keys(const call_t *call, rank_t *key, index_t first, index_t
         key[i] = NOWHERE;
         if (entry >= end) continue;
 #if FIRST_PASS
-        keys[entry] = key[i] = key_of_tuple(call, &tuple[i], spot_of_entry(call, entry));
+        ((__global rank_t *)UNSORTED)[entry] = key[i] =
+            key_of_tuple(call, &tuple[i], spot_of_entry(call, entry));
 #else
-        key[i] = keys[entry];
+        key[i] = ((__global pair_t *)UNSORTED)[entry].x;
 #endif
     }
 }
 
 #define TILE (ITEMS * GROUP_SIZE)
 
-TF_INLINE void store_counts(__global char *table, index_t row, const __local uint *counts) {
+TF_INLINE void store_counts(__global char *table, index_t row, __local uint *counts) {
     local_barrier();
     for (uint digit = local_id(); digit < DIGITS; digit += GROUP_SIZE)
-        ((__global rank_t *)table)[row * DIGITS + digit] = counts[digit];
+        ((__global rank_t *)table)[row * DIGITS + digit] = counts[digit] = PADDED(counts[digit]);
 }
 
 KERNEL(sort_count) {

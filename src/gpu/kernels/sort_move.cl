@@ -4,6 +4,8 @@
  * Constants  DIGITS, DIGIT_BITS  room for digits; DIGIT_MASK may use fewer
  *            ITEMS               entries for each work-item
  *            FIRST_PASS          the payload is made: the entry, or with CARRIES_VALUES its update
+ *            PADDING             each digit of a tile is filled up to a multiple of this, with keys
+ *                                that are NOWHERE, so that no store is a part of a sector
  * Values     SCANNED             sort_scan has run; otherwise each group sums the table itself
  *            WRITES_RANGES       this is the only pass, so each digit's place is its range
  * Work       A group takes one tile, so that groups which run together fill each digit's cache
@@ -18,11 +20,7 @@
 #define OWNED (DIGITS / GROUP_SIZE)
 #define SCAN_ROW (GROUP_SIZE < 16 ? GROUP_SIZE : 16)
 
-#if RANK_BITS == 32
-typedef uint2 pair_t;
-#else
-typedef ulong2 pair_t;
-#endif
+#define SLOTS (TILE + (PADDING - 1) * DIGITS)
 
 typedef struct {
     /* For each warp and digit: its count, and later its first slot in the tile. */
@@ -32,7 +30,7 @@ typedef struct {
     union {
         uint exchange[GROUP_SIZE];
         pair_t scan[GROUP_SIZE / SCAN_ROW][SCAN_ROW + 1];
-        pair_t ordered[TILE];
+        pair_t ordered[SLOTS];
     } in_turn;
 } space_t;
 
@@ -82,12 +80,12 @@ TF_INLINE void read_table(const call_t *call, rank_t *before, rank_t *total) {
 
 TF_INLINE uint digit_of(const call_t *call, rank_t key) { return key >> SHIFT & DIGIT_MASK; }
 
-TF_INLINE rank_t payload_of(const call_t *call, index_t entry) {
-#if FIRST_PASS && CARRIES_VALUES
+TF_INLINE rank_t first_payload(const call_t *call, index_t entry) {
+#if CARRIES_VALUES
     const spot_t spot = spot_of_entry(call, entry);
     return (rank_t)load_element(UPDATES, OFFSET_IN(UPDATES, spot, (index_t)0), UPDATE_BYTES);
 #else
-    return FIRST_PASS ? (rank_t)entry : ((__global rank_t *)PAYLOADS_IN)[entry];
+    return (rank_t)entry;
 #endif
 }
 
@@ -104,14 +102,15 @@ TF_INLINE uint rank_in_warp(const call_t *call, rank_t key, __local space_t *spa
     return seen + earlier;
 }
 
-/* Sets the tallies to slots, and the shifts. Gives the number of slots. */
+/* Sets the tallies to slots, and the shifts. Gives the number of slots, and in `used` where each
+ * owned digit's keys end. */
 TF_INLINE uint lay_out_tile(const call_t *call, const rank_t *before, const rank_t *total,
-                            __local space_t *space) {
+                            uint *used, __local space_t *space) {
     pair_t owned = 0, all;
     TF_UNROLL for (int i = 0; i < OWNED; i++) {
         TF_UNROLL for (int warp = 0; warp < WARPS; warp++) owned.x +=
             space->tally[warp][local_id() * OWNED + i];
-        owned.y += total[i];
+        owned = (pair_t)(PADDED(owned.x), owned.y + total[i]);
     }
     /* The digit's first slot in the tile, and its first place of all. */
     pair_t start = sum_before(owned, &all, space);
@@ -123,12 +122,13 @@ TF_INLINE uint lay_out_tile(const call_t *call, const rank_t *before, const rank
             ((__global range_t *)RANGES)[digit].end = start.y + total[i];
         }
         space->shift[digit] = start.y + before[i] - start.x;
-        start.y += total[i];
         TF_UNROLL for (int warp = 0; warp < WARPS; warp++) {
             const uint count = space->tally[warp][digit];
             space->tally[warp][digit] = (ushort)start.x;
             start.x += count;
         }
+        used[i] = (uint)start.x;
+        start = (pair_t)(PADDED(start.x), start.y + total[i]);
     }
     return (uint)all.x;
 }
@@ -139,33 +139,43 @@ KERNEL(sort_move) {
     const uint warp = local_id() / WARP;
     const index_t end = FIRST_PASS ? ENTRIES : *(__global rank_t *)SORTED_COUNT;
     const index_t first = group_id() * TILE + warp * (WARP * ITEMS) + local_id() % WARP;
-    rank_t key[ITEMS], payload[ITEMS], before[OWNED], total[OWNED];
-    uint rank[ITEMS];
+    pair_t pair[ITEMS];
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        key[i] = first + i * WARP < end ? ((__global rank_t *)KEYS_IN)[first + i * WARP] : NOWHERE;
+        const index_t at = first + i * WARP;
+        pair[i] = NOWHERE;
+        if (at < end)
+            pair[i] = FIRST_PASS
+                          ? (pair_t)(((__global rank_t *)UNSORTED)[at], first_payload(call, at))
+                          : ((__global pair_t *)UNSORTED)[at];
     }
+    rank_t before[OWNED], total[OWNED];
     read_table(call, before, total);
     TF_UNROLL for (int i = 0; i < DIGITS / WARP; i++)
         space.tally[warp][i * WARP + local_id() % WARP] = 0;
     warp_barrier();
-    TF_UNROLL for (int i = 0; i < ITEMS; i++) rank[i] = rank_in_warp(call, key[i], &space);
+    /* Two to a register. */
+    uint ranks[(ITEMS + 1) / 2] = {0}, used[OWNED];
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        payload[i] = first + i * WARP < end ? payload_of(call, first + i * WARP) : 0;
+        ranks[i / 2] =
+            computed_now(ranks[i / 2] | rank_in_warp(call, pair[i].x, &space) << i % 2 * 16);
     }
     local_barrier();
-    const uint slots = lay_out_tile(call, before, total, &space);
+    const uint slots = lay_out_tile(call, before, total, used, &space);
     local_barrier();
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        const uint slot = space.tally[warp][digit_of(call, key[i])] + rank[i];
-        if (key[i] != NOWHERE) space.in_turn.ordered[slot] = (pair_t)(key[i], payload[i]);
+        const uint slot =
+            space.tally[warp][digit_of(call, pair[i].x)] + (ranks[i / 2] >> i % 2 * 16 & 0xffffU);
+        if (pair[i].x != NOWHERE) space.in_turn.ordered[slot] = pair[i];
+    }
+    TF_UNROLL for (int i = 0; i < OWNED; i++) {
+        for (uint slot = used[i]; slot % PADDING != 0; slot++)
+            space.in_turn.ordered[slot] = (pair_t)(NOWHERE, (rank_t)(local_id() * OWNED + i));
     }
     local_barrier();
-    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        const uint slot = i * GROUP_SIZE + local_id();
-        if (slot >= slots) break;
+    _Pragma("unroll 4") for (uint slot = local_id(); slot < slots; slot += GROUP_SIZE) {
         const pair_t moved = space.in_turn.ordered[slot];
-        const rank_t place = slot + space.shift[digit_of(call, moved.x)];
-        ((__global rank_t *)KEYS_OUT)[place] = moved.x;
-        ((__global rank_t *)PAYLOADS_OUT)[place] = moved.y;
+        const uint digit =
+            PADDING > 1 && moved.x == NOWHERE ? (uint)moved.y : digit_of(call, moved.x);
+        ((__global pair_t *)SORTED)[(rank_t)(slot + space.shift[digit])] = moved;
     }
 }

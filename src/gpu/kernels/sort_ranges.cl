@@ -4,15 +4,15 @@
 
 KERNEL(sort_ranges) {
     OPEN_CALL;
-    const __global rank_t *keys = (__global rank_t *)KEYS_IN;
+
     __global rank_t *ranges = (__global rank_t *)RANGES;
     const index_t count = *(__global rank_t *)SORTED_COUNT;
     const index_t first = group_id() * (ITEMS * GROUP_SIZE) + local_id();
     rank_t before[ITEMS], here[ITEMS];
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
         const index_t at = first + i * GROUP_SIZE;
-        before[i] = at > 0 && at <= count ? keys[at - 1] >> SHIFT : NOWHERE;
-        here[i] = at < count ? keys[at] >> SHIFT : NOWHERE;
+        before[i] = at > 0 && at <= count ? sorted_at(call, at - 1).x >> SHIFT : NOWHERE;
+        here[i] = at < count ? sorted_at(call, at).x >> SHIFT : NOWHERE;
     }
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
         const rank_t at = (rank_t)(first + i * GROUP_SIZE);

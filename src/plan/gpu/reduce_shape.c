@@ -5,6 +5,7 @@
  * 100 additions in the first phase and 50 in each later one: 2^-16 allows 256. */
 #define FIRST_CHAIN 64
 #define LATER_CHAIN 32
+#define WAVES 3
 
 int tf_reduce_element_bytes(const tf_plan_t *plan) {
     return (int)tfold_data_type_size(plan->reduction->op.element);
@@ -17,10 +18,10 @@ void tf_reduce_start(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
 }
 
 /* The largest group whose teams can merge `lanes` accumulators in local memory. */
-static int group_size_for(const tf_plan_t *plan, int lanes) {
+static int group_size_for(const tf_plan_t *plan, int wanted, int lanes) {
     const int64_t each = (int64_t)lanes * tf_op_acc_bytes(&plan->reduction->op);
     const int64_t fits = 2 * (plan->caps->local_bytes - 64) / each;
-    return tf_group_size(plan->caps, (int)tf_min(tf_tuning(plan->caps)->group_size, fits));
+    return tf_group_size(plan->caps, (int)tf_min(wanted, fits));
 }
 
 int tf_reduce_column_vector(const tf_plan_t *plan) {
@@ -41,12 +42,26 @@ static int unroll_for(int64_t steps, int most) {
 /* Grows a team of `size` while the device is idle or chains are long, then splits what is left. */
 static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t width, int64_t size) {
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
-    const int group_size = group_size_for(plan, phase->along_reduced ? 1 : phase->vector);
-    width = tf_min(width, group_size);
     const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
     const int64_t chain = phase->first ? FIRST_CHAIN : LATER_CHAIN;
-    const int64_t busy = (int64_t)plan->caps->compute_units * tuning->items_per_unit;
-    size = tf_max(size, tf_min(tf_ceil_div(busy, phase->slots), batches));
+    const int64_t busy =
+        (int64_t)plan->caps->compute_units *
+        (phase->along_reduced ? tuning->items_per_unit : tuning->column_items_per_unit);
+    /* A few long rows get larger teams, and so fewer splits. */
+    const bool few_long = phase->along_reduced && phase->slots * tuning->group_size < busy &&
+                          batches >= (int64_t)2 * tuning->group_size;
+    const int group_size =
+        group_size_for(plan, few_long ? tuning->long_row_group_size : tuning->group_size,
+                       phase->along_reduced ? 1 : phase->vector);
+    width = tf_min(width, group_size);
+    /* One full wave of groups is best, and next to it several, whose last one matters little. */
+    const int64_t fills = tf_floor_pow2(busy / phase->slots);
+    const bool one_wave = size <= fills &&
+                          (4 * fills * phase->slots >= 3 * busy || fills >= group_size / width) &&
+                          phase->slots <= busy;
+    size = tf_max(size, tf_min(fills, batches));
+    if (!one_wave)
+        size = tf_max(size, tf_min(tf_ceil_div(WAVES * busy, phase->slots), batches / 2));
     size = tf_ceil_pow2(tf_max(size, tf_ceil_div(batches, chain)));
     /* A width that is no power of two gets whole bands that fill the group. */
     const int64_t rows = group_size / width;
@@ -54,14 +69,17 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
 
     const int64_t blocks = tf_ceil_div(phase->slots, width * phase->team.bands);
     const int64_t rounds = tf_ceil_div(batches, phase->team.size);
-    const int64_t wanted = (int64_t)plan->caps->compute_units * tuning->split_groups_per_unit;
+    /* Splits fill the device exactly once: a second, partial wave would run at a fraction of the
+     * bandwidth. */
+    const int64_t wanted = busy / group_size;
     int64_t splits = tf_max(tf_ceil_div(rounds, chain), 1);
     if (phase->first && 2 * blocks <= wanted && rounds > 4)
         splits = tf_max(splits, tf_min(wanted / blocks, rounds / 2));
     phase->chunk = tf_max(tf_ceil_div(rounds, splits), 1) * phase->team.size * phase->unroll;
     phase->splits = tf_max(tf_ceil_div(phase->steps, phase->chunk), 1);
     phase->launch.group_size = group_size;
-    phase->launch.registers = tuning->reduce_registers;
+    phase->launch.registers =
+        phase->along_reduced ? tuning->row_registers : tuning->column_registers;
     phase->launch.groups = blocks * phase->splits;
 }
 

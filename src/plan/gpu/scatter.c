@@ -105,11 +105,14 @@ tfold_status_t tf_scatter_report(tf_plan_t *plan) {
     const bool checks = !settings->prepared || settings->prepared == TF_PREPARING;
     if (!checks || settings->bounds == TFOLD_BOUNDS_SKIP) return TFOLD_SUCCESS;
     plan->reports = true;
-    /* The last launch can do it if an earlier one checked, or if its groups can tell who is last.
+    /* The last launch can do it if an earlier one checked, or if its groups, being few, can cheaply
+     * tell who is last.
      */
     const tf_bins_phase_t *bins = (const tf_bins_phase_t *)plan->last;
     const bool checks_last = plan->last->kind == TF_PHASE_BINS && bins->step == TF_BINS_LINES;
-    if (plan->last->kind != TF_PHASE_SORT && (!checks_last || plan->caps->ptx)) {
+    const bool few_groups =
+        checks_last && bins->launch.groups <= (int64_t)4 * plan->caps->compute_units;
+    if (plan->last->kind != TF_PHASE_SORT && (!checks_last || (plan->caps->ptx && few_groups))) {
         ((tf_launch_t *)plan->last)->tells = true;
         return TFOLD_SUCCESS;
     }

@@ -11,7 +11,9 @@ typedef struct {
     bool carries_values;
     /* Runs that get a range; 0 for none. */
     int64_t range_count;
-    tf_region_t count, keys, payloads, ranges;
+    /* Entries that are NOWHERE may stand between the others. */
+    bool may_pad;
+    tf_region_t count, pairs, ranges;
 } tf_sorted_t;
 
 typedef enum { TF_SORT_COUNT, TF_SORT_SCAN, TF_SORT_MOVE, TF_SORT_RANGES } tf_sort_step_t;
@@ -22,10 +24,10 @@ typedef struct {
     tf_sort_step_t step;
     tf_sorted_t sorted;
     bool first_pass, only_pass, scanned;
-    int shift, bits, digits, items;
+    int shift, bits, digits, items, padding;
     /* The groups of the count, and the tiles that each takes. */
-    int64_t spans, span_tiles;
-    tf_region_t table, tile_table, keys_in, payloads_in, keys_out, payloads_out;
+    int64_t tiles, spans, span_tiles;
+    tf_region_t table, tile_table, from, to;
 } tf_sort_phase_t;
 
 #define TF_SCAN_COLUMNS 8
@@ -118,6 +120,8 @@ bool tf_scatter_reads_indices(const tf_plan_t *plan, tf_reason_t *why);
 tfold_status_t tf_scatter_start(tf_plan_t *plan, bool visits_every_key, bool *started);
 /* Adds the passes that fill `sorted`, whose shift, range count and regions are set. */
 tfold_status_t tf_scatter_sort(tf_plan_t *plan, const tf_sorted_t *sorted);
+/* The most entries, padding included. */
+int64_t tf_sorted_capacity(const tf_plan_t *plan, const tf_sorted_t *sorted);
 /* Sets the regions of `sorted`, in the scratchpad. */
 void tf_sorted_reserve(tf_plan_t *plan, tf_sorted_t *sorted);
 tf_cells_t tf_cells_reserve(tf_plan_t *plan, int64_t count, bool has_tally);

@@ -66,7 +66,7 @@ int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t
                         : tf_scatter_needs_counts(plan);
     phase->items = (int)tf_min(tuning->bins_items, FLOAT_ITEMS / phase->launch.group_size);
     if (!choose_words(phase, plan)) return start_ordered(phase, plan);
-    phase->launch.registers = tuning->bins_registers;
+
     const int64_t fits = plan->caps->local_bytes / 4 / phase->words;
     phase->launch.group_size = (int)tf_min(phase->launch.group_size, tf_floor_pow2(fits));
     const int64_t most_owned = MAX_OWNED / tf_max(tf_op_acc_bytes(&plan->scatter->op) / 8, 1);

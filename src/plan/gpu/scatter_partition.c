@@ -26,19 +26,24 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     phase->sorted.carries_values = problem->width == 1 && !problem->fetches &&
                                    tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
 
-    /* What is left of a bucket is under two chunks. */
+    phase->sorted.may_pad = true;
+    phase->launch.registers = tf_tuning(plan->caps)->bins_registers;
+    const int64_t entries = tf_sorted_capacity(plan, &phase->sorted);
+
+    /* What is left of a crowded bucket is under two chunks. A chunk starts on no padding. */
     const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
     const int64_t wanted =
         2 * (int64_t)plan->caps->compute_units * tf_tuning(plan->caps)->bins_groups_per_unit;
     const int64_t tiles = tf_clamp(tf_ceil_div(problem->entries * problem->width / tile, wanted), 2,
                                    TF_BINS_MAX_TILES / 2);
-    phase->chunk = tf_max(tiles * tile / problem->width, 2);
-    const int64_t usual = problem->entries / phase->sorted.range_count;
-    phase->crowded = tf_max(tf_min(usual + usual / 2, TF_BINS_MAX_TILES * tile / problem->width),
+    phase->chunk = tf_round_up(tf_ceil_div(tiles * tile, problem->width), 4);
+    const int64_t usual = entries / phase->sorted.range_count;
+    phase->crowded = tf_max(tf_min(usual + usual / 4, TF_BINS_MAX_TILES * tile / problem->width),
                             2 * phase->chunk);
-    return problem->entries / phase->chunk <= MAX_CHUNKS ||
+    phase->launch.groups = entries > phase->crowded ? entries / phase->chunk : 0;
+    return phase->launch.groups <= MAX_CHUNKS ||
            tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately",
-                     problem->entries / phase->chunk);
+                     phase->launch.groups);
 }
 
 static bool partition_accepts(const tf_plan_t *plan, tf_reason_t *why) {
@@ -65,11 +70,11 @@ static tfold_status_t partition_build(tf_plan_t *plan) {
     TF_TRY(tf_scatter_sort(plan, &phase.sorted));
     TF_TRY(tf_scatter_start(plan, true, &phase.started));
 
-    const int64_t chunks = problem->entries > phase.crowded ? problem->entries / phase.chunk : 0;
+    const int64_t chunks = phase.launch.groups;
     tf_bins_resize(&phase, problem->width << phase.sorted.shift);
     phase.cells = tf_cells_reserve(plan, chunks * phase.bins, tf_bins_have_tally(plan));
     phase.step = TF_BINS_CHUNKS;
-    phase.launch.groups = chunks;
+
     if (chunks > 0) TF_TRY(tf_bins_add(plan, &phase));
     phase.step = TF_BINS_BUCKETS;
     phase.settles = true;

@@ -3,6 +3,8 @@
 #include "plan/gpu/scatter.h"
 
 #define MAX_DIGIT_BITS 9
+/* Pairs in a 32-byte sector of memory. */
+#define SECTOR_PAIRS 4
 /* Up to this many groups, each sums the table itself and the scan's launch is saved. */
 #define UNSCANNED_SPANS 24
 
@@ -17,43 +19,51 @@ static void print_sort(const tf_phase_t *base, tf_text_t *text) {
 }
 
 /* As sort_move.cl declares it. */
-static int64_t move_local_bytes(int group_size, int digits, int items, int rank_bytes) {
-    const int64_t pairs = (int64_t)group_size * tf_max(items, 2);
-    return tf_ceil_div(group_size, 32) * digits * 2 + (digits + 2 * pairs) * rank_bytes + 64;
+static bool move_fits(const tf_plan_t *plan, int group_size, int digits, int items, int padding) {
+    const int64_t pairs = (int64_t)group_size * tf_max(items, 2) + (int64_t)(padding - 1) * digits;
+    return tf_ceil_div(group_size, 32) * digits * 2 +
+               (digits + 2 * pairs) * tf_scatter_rank_bytes(plan->scatter) + 64 <=
+           plan->caps->local_bytes;
 }
 
-/* Sets group size, digits, items and spans, and gives the number of passes. */
-static int shape(tf_sort_phase_t *phase, const tf_plan_t *plan, int key_bits) {
+/* Sets all that `sorted` and the device decide, and gives the number of passes. */
+static int shape(tf_sort_phase_t *phase, const tf_plan_t *plan, const tf_sorted_t *sorted) {
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
-    const int rank_bytes = tf_scatter_rank_bytes(plan->scatter);
+    const int64_t entries = plan->scatter->entries;
     int group_size = tf_group_size(plan->caps, tuning->group_size);
     int bits = (int)tf_min(MAX_DIGIT_BITS, tf_ceil_log2(group_size) + 2),
         items = tuning->sort_items;
-    while (group_size > 1 &&
-           move_local_bytes(group_size, 1 << bits, 1, rank_bytes) > plan->caps->local_bytes) {
+    while (group_size > 1 && !move_fits(plan, group_size, 1 << bits, 1, 1)) {
         bits--;
         group_size = (int)tf_min(group_size, 1 << bits);
     }
     /* Small tiles spread a small problem over the device. */
-    const int64_t share = plan->scatter->entries / group_size / plan->caps->compute_units;
+    const int64_t share = entries / group_size / plan->caps->compute_units;
     while (items > 1 &&
-           (move_local_bytes(group_size, 1 << bits, items, rank_bytes) > plan->caps->local_bytes ||
-            (items > 4 && items > share)))
+           (!move_fits(plan, group_size, 1 << bits, items, 1) || (items > 4 && items > share)))
         items /= 2;
 
+    const int key_bits = (int)tf_max(tf_ceil_log2(plan->scatter->keys) - sorted->shift, 0);
     const int passes = (int)tf_max(tf_ceil_div(key_bits, bits), 1);
-    phase->bits = (int)tf_ceil_div(key_bits, passes);
+    *phase = (tf_sort_phase_t){.launch.group_size = group_size,
+                               .sorted = *sorted,
+                               .only_pass = passes == 1,
+                               .shift = sorted->shift,
+                               .bits = (int)tf_ceil_div(key_bits, passes),
+                               .items = items};
     phase->digits = (int)tf_max(1 << phase->bits, group_size);
-    phase->items = items;
-    phase->launch.group_size = group_size;
+    const bool pads = sorted->may_pad && passes == 1 &&
+                      (int64_t)group_size * items >= (int64_t)SECTOR_PAIRS * phase->digits &&
+                      entries < INT32_MAX / 2 &&
+                      move_fits(plan, group_size, phase->digits, items, SECTOR_PAIRS);
+    phase->padding = pads ? SECTOR_PAIRS : 1;
 
-    const int64_t tile = (int64_t)group_size * items,
-                  tiles = tf_ceil_div(plan->scatter->entries, tile);
+    phase->tiles = tf_ceil_div(entries, (int64_t)group_size * items);
     const int64_t scannable = tf_max(group_size / TF_SCAN_COLUMNS, 1) * TF_SCAN_SHARE;
     const int64_t spans =
         tf_min((int64_t)plan->caps->compute_units * tuning->sort_groups_per_unit, scannable);
-    phase->span_tiles = tf_ceil_div(tiles, spans);
-    phase->spans = tf_ceil_div(tiles, phase->span_tiles);
+    phase->span_tiles = tf_ceil_div(phase->tiles, spans);
+    phase->spans = tf_ceil_div(phase->tiles, phase->span_tiles);
     phase->scanned = phase->spans > UNSCANNED_SPANS;
     return passes;
 }
@@ -66,43 +76,43 @@ static tfold_status_t add_step(tf_plan_t *plan, tf_sort_phase_t *phase, tf_sort_
     return tf_plan_launch(plan, TF_PHASE_SORT, &phase->launch, sizeof *phase, print_sort);
 }
 
+int64_t tf_sorted_capacity(const tf_plan_t *plan, const tf_sorted_t *sorted) {
+    tf_sort_phase_t phase;
+    shape(&phase, plan, sorted);
+    return plan->scatter->entries + (phase.padding - 1) * phase.tiles * sorted->range_count;
+}
+
 void tf_sorted_reserve(tf_plan_t *plan, tf_sorted_t *sorted) {
-    const int rank_bytes = tf_scatter_rank_bytes(plan->scatter);
+    const int64_t rank_bytes = tf_scatter_rank_bytes(plan->scatter);
     sorted->count = tf_plan_region(plan, 1, rank_bytes);
-    sorted->keys = tf_plan_region(plan, plan->scatter->entries, rank_bytes);
-    sorted->payloads = tf_plan_region(plan, plan->scatter->entries, rank_bytes);
-    sorted->ranges = tf_plan_region(plan, sorted->range_count, (int64_t)2 * rank_bytes);
+    sorted->pairs = tf_plan_region(plan, tf_sorted_capacity(plan, sorted), 2 * rank_bytes);
+    sorted->ranges = tf_plan_region(plan, sorted->range_count, 2 * rank_bytes);
 }
 
 tfold_status_t tf_scatter_sort(tf_plan_t *plan, const tf_sorted_t *sorted) {
     const tf_scatter_t *problem = plan->scatter;
-    const int rank_bytes = tf_scatter_rank_bytes(problem);
-    tf_sort_phase_t phase = {.sorted = *sorted, .shift = sorted->shift};
-    const int passes =
-        shape(&phase, plan, (int)tf_max(tf_ceil_log2(problem->keys) - sorted->shift, 0));
+    const int64_t rank_bytes = tf_scatter_rank_bytes(problem);
+    tf_sort_phase_t phase;
+    const int passes = shape(&phase, plan, sorted);
     const int64_t group_size = phase.launch.group_size;
-    phase.only_pass = passes == 1;
     phase.table = tf_plan_region(plan, (phase.spans + 1) * phase.digits, rank_bytes);
-    const int64_t tiles = tf_ceil_div(problem->entries, group_size * phase.items);
     phase.tile_table =
-        tf_plan_region(plan, phase.span_tiles > 1 ? tiles * phase.digits : 0, rank_bytes);
-    const tf_region_t keys[] = {sorted->keys, tf_plan_region(plan, problem->entries, rank_bytes)};
-    const tf_region_t payloads[] = {
-        sorted->payloads, tf_plan_region(plan, passes > 1 ? problem->entries : 0, rank_bytes)};
+        tf_plan_region(plan, phase.span_tiles > 1 ? phase.tiles * phase.digits : 0, rank_bytes);
+    /* The first pass reads bare keys. */
+    const tf_region_t pairs[] = {
+        sorted->pairs, tf_plan_region(plan, problem->entries, (passes > 1 ? 2 : 1) * rank_bytes)};
     for (int left = passes; left > 0; left--, phase.shift += phase.bits) {
         phase.first_pass = left == passes;
-        phase.keys_in = keys[left % 2];
-        phase.payloads_in = payloads[left % 2];
-        phase.keys_out = keys[1 - left % 2];
-        phase.payloads_out = payloads[1 - left % 2];
+        phase.from = pairs[left % 2];
+        phase.to = pairs[1 - left % 2];
         TF_TRY(add_step(plan, &phase, TF_SORT_COUNT, phase.spans));
         if (phase.scanned)
             TF_TRY(add_step(plan, &phase, TF_SORT_SCAN,
                             phase.digits / tf_min(TF_SCAN_COLUMNS, group_size)));
-        TF_TRY(add_step(plan, &phase, TF_SORT_MOVE, tiles));
+        TF_TRY(add_step(plan, &phase, TF_SORT_MOVE, phase.tiles));
     }
     if (phase.only_pass || sorted->range_count == 0) return TFOLD_SUCCESS;
-    phase.keys_in = sorted->keys;
+
     phase.shift = sorted->shift;
     phase.items = 4;
     return add_step(plan, &phase, TF_SORT_RANGES,

@@ -22,11 +22,10 @@ static tf_sorted_t sorted_by_key(const tf_scatter_t *problem) {
 
 /* Lays the sorted entries out as in an empty scratchpad, but in the index plan. */
 static tf_sorted_t in_index_plan(tf_plan_t *plan) {
-    tf_plan_t layout = {.scatter = plan->scatter};
+    tf_plan_t layout = {.caps = plan->caps, .scatter = plan->scatter};
     tf_sorted_t sorted = sorted_by_key(plan->scatter);
     tf_sorted_reserve(&layout, &sorted);
-    sorted.count.arg = sorted.keys.arg = sorted.payloads.arg = sorted.ranges.arg =
-        TFOLD_ARG_INDEX_PLAN;
+    sorted.count.arg = sorted.pairs.arg = sorted.ranges.arg = TFOLD_ARG_INDEX_PLAN;
     plan->index_plan_bytes = layout.scratch_bytes;
     return sorted;
 }
@@ -87,8 +86,8 @@ static tfold_status_t add_levels(tf_plan_t *plan, tf_gather_phase_t *phase) {
 
 static tfold_status_t sort_gather_build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    tf_gather_phase_t phase = {.launch.group_size =
-                                   tf_group_size(plan->caps, tf_tuning(plan->caps)->group_size)};
+    tf_gather_phase_t phase = {
+        .launch.group_size = tf_group_size(plan->caps, tf_tuning(plan->caps)->gather_group_size)};
     if (plan->desc->settings.prepared) {
         phase.sorted = in_index_plan(plan);
     } else {

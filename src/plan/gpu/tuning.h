@@ -6,9 +6,9 @@
 
 typedef struct {
     /* Work-items in a group, before the device's limit. */
-    int group_size, bins_group_size;
+    int group_size, long_row_group_size, bins_group_size, gather_group_size;
     /* Work-items that keep one compute unit's memory pipeline full. */
-    int items_per_unit;
+    int items_per_unit, column_items_per_unit;
 
     /* Reductions. Vectors that a work-item loads together, and batches of them that it should have
      * before a row gets more work-items. */
@@ -19,12 +19,12 @@ typedef struct {
     int short_run_bytes;
     /* Packets that a work-item stages for slabs. */
     int slab_loads;
-    /* Groups for each compute unit that a split reduction aims at. */
-    int split_groups_per_unit;
     /* The most partial results that one work-item of a last group merges. */
     int last_group_share;
     /* Below this, a second launch costs more than it saves. */
     int small_bytes;
+    /* Results up to this size stay in the cache while the source streams past. */
+    int cache_bytes;
 
     /* Scatters. Entries for each work-item in a tile of the sort and of the bins. */
     int sort_items, bins_items;
@@ -37,7 +37,7 @@ typedef struct {
     int few_updates;
 
     /* Limits on registers, which keep several groups on a compute unit; 0 for none. */
-    int reduce_registers, sort_registers, bins_registers, gather_registers;
+    int row_registers, column_registers, sort_registers, bins_registers, gather_registers;
 } tf_tuning_t;
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps);
