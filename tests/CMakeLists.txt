@@ -2,27 +2,31 @@ pkg_check_modules(CHECK REQUIRED check)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 set(TFOLD_TEST_OPENCL_ENGINE ocl CACHE STRING "The OpenCL device to test: ocl[:N] or gpu[:N]")
 
-# One program holds all suites. It takes the static library, whose insides some suites use, and so
-# the driver's core as a bare archive, without the shared library that its target would bring.
-file(GLOB sources CONFIGURE_DEPENDS main.c suites/*.c support/*.c)
-if(NOT TFOLD_WITH_OPENCL)
-  list(FILTER sources EXCLUDE REGEX "/imagined_devices\\.c$")
-endif()
-add_executable(tfold-tests ${sources})
-add_dependencies(tfold-tests benchdnn_core)
-set_target_properties(tfold-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-target_include_directories(tfold-tests PRIVATE . ${PROJECT_SOURCE_DIR}/benchdnn-lite/include
-                                               ${PROJECT_SOURCE_DIR}/benchdnn-lite/src)
-target_include_directories(tfold-tests SYSTEM PRIVATE ${CHECK_INCLUDE_DIRS})
-target_compile_definitions(tfold-tests PRIVATE TESTS_HAVE_OPENCL=$<BOOL:${TFOLD_WITH_OPENCL}>
-                                               TESTS_HAVE_OPENMP=$<BOOL:${TFOLD_WITH_OPENMP}>)
+# Test programs take the static library, whose insides some use, and so the driver's core as a bare
+# archive, without the shared library that its target would bring.
+add_library(tfold_test_libraries INTERFACE)
+add_dependencies(tfold_test_libraries benchdnn_core)
+target_include_directories(tfold_test_libraries INTERFACE
+  . ${PROJECT_SOURCE_DIR}/benchdnn-lite/include ${PROJECT_SOURCE_DIR}/benchdnn-lite/src)
+target_include_directories(tfold_test_libraries SYSTEM INTERFACE ${CHECK_INCLUDE_DIRS})
 # With Check's own dependency static too, the program runs on machines that lack Check.
 find_library(SUBUNIT_ARCHIVE libsubunit.a)
 if(SUBUNIT_ARCHIVE)
   list(TRANSFORM CHECK_LDFLAGS REPLACE "^-lsubunit$" ${SUBUNIT_ARCHIVE})
 endif()
-target_link_libraries(tfold-tests PRIVATE $<TARGET_FILE:benchdnn_core> tfold_static tfold_internal
-                                          ${CHECK_LDFLAGS})
+target_link_libraries(tfold_test_libraries INTERFACE $<TARGET_FILE:benchdnn_core> tfold_static
+                                                     tfold_internal ${CHECK_LDFLAGS})
+
+# One program holds all suites.
+file(GLOB sources CONFIGURE_DEPENDS main.c suites/*.c support/*.c)
+if(NOT TFOLD_WITH_OPENCL)
+  list(FILTER sources EXCLUDE REGEX "/imagined_devices\\.c$")
+endif()
+add_executable(tfold-tests ${sources})
+set_target_properties(tfold-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_definitions(tfold-tests PRIVATE TESTS_HAVE_OPENCL=$<BOOL:${TFOLD_WITH_OPENCL}>
+                                               TESTS_HAVE_OPENMP=$<BOOL:${TFOLD_WITH_OPENMP}>)
+target_link_libraries(tfold-tests PRIVATE tfold_test_libraries)
 
 # tfold_add_test(NAME COMMAND word... [ENVIRONMENT setting...])
 function(tfold_add_test name)
@@ -50,6 +54,15 @@ set(random_suites random_reductions random_scatters)
 set(driver_tests ${CMAKE_CURRENT_SOURCE_DIR}/driver)
 
 set(cpu TFOLD_TEST_ENGINE=cpu)
+# Kernel builds are most of the time on OpenCL. PoCL builds three times as fast without optimising,
+# which suits the suites that run many kernels on tiny tensors.
+set(opencl TFOLD_TEST_ENGINE=${TFOLD_TEST_OPENCL_ENGINE}
+           POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache)
+set(unoptimised POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
+
+add_subdirectory(embedding)
+add_subdirectory(fuzz)
+
 tfold_add_suites(cpu SUITES ${small_suites} ${large_suites} ${random_suites} cpu_setups host_calls
                  ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
 foreach(script files command_line)
@@ -67,11 +80,6 @@ endif()
 
 tfold_add_suites(plans SUITES imagined_devices ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=4000)
 
-# Kernel builds are most of the time here. PoCL builds three times as fast without optimising, which
-# suits the suites that run many kernels on tiny tensors.
-set(opencl TFOLD_TEST_ENGINE=${TFOLD_TEST_OPENCL_ENGINE}
-           POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache)
-set(unoptimised POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 tfold_add_suites(ocl SUITES ${small_suites} ENVIRONMENT ${opencl} ${unoptimised})
 tfold_add_suites(ocl SUITES ${large_suites} ${random_suites} bin_limits
                  ENVIRONMENT ${opencl} TFOLD_TEST_PROBLEMS=12)

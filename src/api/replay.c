@@ -44,7 +44,10 @@ static void put_tag(tf_text_t *text, const char *before, const tfold_layout_t *l
 
 static void put_layout(tf_text_t *text, const tf_descriptor_t *desc, int arg) {
     const tfold_memory_desc_t *md = desc->md[arg];
-    if (!md || follows(md, arg == TFOLD_ARG_DST ? desc->md[TFOLD_ARG_SRC] : NULL)) return;
+    const tfold_memory_desc_t *model = arg == TFOLD_ARG_DST ? desc->md[TFOLD_ARG_SRC] : NULL;
+    if (!md) return;
+    /* An empty source's layout is never printed, so the driver could not follow it. */
+    if (follows(md, model) && (!model || model->elements || !md->elements)) return;
     tf_text_printf(text, " --%c", *tf_arg_name(arg));
     if (follows(md, md))
         put_tag(text, "tag=", &md->layout);

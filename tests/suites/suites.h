@@ -24,4 +24,13 @@ void add_bin_limits(TCase *tests);
 void add_lesser_device(TCase *tests);
 void add_imagined_devices(TCase *tests);
 
+/* In tests/embedding. */
+void add_stress(TCase *tests);
+void add_fault_sweeps(TCase *tests);
+void add_blobs(TCase *tests);
+void add_blob_processes(TCase *tests);
+void add_verbose(TCase *tests);
+void add_host_state(TCase *tests);
+void add_interop(TCase *tests);
+
 #endif

@@ -6,14 +6,21 @@
 tfold_engine_t *test_engine;
 tfold_stream_t *test_stream;
 
+static tfold_engine_kind_t engine_kind;
+static size_t engine_index;
+
+tfold_status_t create_test_engine(tfold_engine_t **engine) {
+    return tfold_engine_create(engine, engine_kind, engine_index);
+}
+
 tfold_status_t open_test_engine(const char *name) {
-    const tfold_engine_kind_t kind = bd_after(name, "gpu")   ? TFOLD_ENGINE_GPU
-                                     : bd_after(name, "ocl") ? TFOLD_ENGINE_OCL
-                                     : bd_after(name, "cpu") ? TFOLD_ENGINE_CPU
-                                                             : (tfold_engine_kind_t)-1;
     const char *colon = strchr(name, ':');
-    const tfold_status_t status =
-        tfold_engine_create(&test_engine, kind, colon ? strtoul(colon + 1, NULL, 10) : 0);
+    engine_kind = bd_after(name, "gpu")   ? TFOLD_ENGINE_GPU
+                  : bd_after(name, "ocl") ? TFOLD_ENGINE_OCL
+                  : bd_after(name, "cpu") ? TFOLD_ENGINE_CPU
+                                          : (tfold_engine_kind_t)-1;
+    engine_index = colon ? strtoul(colon + 1, NULL, 10) : 0;
+    const tfold_status_t status = create_test_engine(&test_engine);
     return status ? status : tfold_stream_create(&test_stream, test_engine);
 }
 

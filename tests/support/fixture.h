@@ -13,6 +13,8 @@ extern tfold_stream_t *test_stream;
 /* `name` is cpu, gpu[:N] or ocl[:N]. */
 tfold_status_t open_test_engine(const char *name);
 void close_test_engine(void);
+/* Another engine on the same device. */
+tfold_status_t create_test_engine(tfold_engine_t **engine);
 bool engine_is_cpu(void);
 
 /* NULL past the last. */

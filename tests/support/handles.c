@@ -104,8 +104,13 @@ tfold_status_t execute(const tfold_primitive_t *primitive, tfold_memory_t *src, 
 }
 
 void expect_bytes(const tfold_memory_t *memory, const void *bytes, size_t size) {
+    expect_bytes_on(memory, test_stream, bytes, size);
+}
+
+void expect_bytes_on(const tfold_memory_t *memory, tfold_stream_t *stream, const void *bytes,
+                     size_t size) {
     char got[256];
     ck_assert_uint_le(size, sizeof got);
-    OK(tfold_memory_read(memory, test_stream, 0, size, got));
+    OK(tfold_memory_read(memory, stream, 0, size, got));
     ck_assert_mem_eq(got, bytes, size);
 }

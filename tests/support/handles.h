@@ -27,6 +27,8 @@ tfold_status_t execute(const tfold_primitive_t *primitive, tfold_memory_t *src, 
                        tfold_memory_t *indices, tfold_memory_t *updates);
 /* Requires that the memory starts with these bytes. */
 void expect_bytes(const tfold_memory_t *memory, const void *bytes, size_t size);
+void expect_bytes_on(const tfold_memory_t *memory, tfold_stream_t *stream, const void *bytes,
+                     size_t size);
 
 void release_handles(void);
 
