@@ -21,11 +21,15 @@ enum {
     TF_EPS_MAX = 1 << 13, /* norms: max(S, eps), not S + eps */
     TF_ROOT = 1 << 14,    /* norms: the p-th root; moments: the standard deviation */
     TF_WRAP = 1 << 15,    /* an integer result wraps at the store */
-    TF_SUBTRACT = 1 << 16 /* scatter: the old value minus the result */
+    TF_SUBTRACT = 1 << 16, /* scatter: the old value minus the result */
+    /* What an engine may promise of the elements, to spare work. */
+    TF_MODERATE = 1 << 17, /* squares, moments: their squares are far from overflow and underflow */
+    TF_BYTES = 1 << 18,    /* arg: they are 8-bit integers, at positions below 2^TF_BYTE_POSITION_BITS */
 };
 
 /* The most elements that one call of a fold takes. */
 #define TF_MAX_BLOCK 32
+#define TF_BYTE_POSITION_BITS 23
 #define TF_ALL_VALID 0xffffffffU
 
 #endif

@@ -11,8 +11,7 @@ typedef struct {
 } TF_ACC;
 
 TF_INLINE TF_ACC TF_OP(identity)(const TF_OPTIONS *o) {
-    (void)o;
-    TF_ACC acc = {1, 0, 0, 0, 0};
+    TF_ACC acc = {o->flags & TF_MODERATE ? TF_BIAS : 1, 0, 0, 0, 0};
     return acc;
 }
 
@@ -24,10 +23,12 @@ TF_INLINE TF_ACC TF_OP(at_scale)(TF_ACC acc, TF_REAL_SIGNED scale) {
 }
 
 TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {
-    (void)o;
-    const TF_REAL_SIGNED scale = a.scale > b.scale ? a.scale : b.scale;
-    a = TF_OP(at_scale)(a, scale);
-    b = TF_OP(at_scale)(b, scale);
+    TF_REAL_SIGNED scale = TF_BIAS;
+    if (!(o->flags & TF_MODERATE)) {
+        scale = a.scale > b.scale ? a.scale : b.scale;
+        a = TF_OP(at_scale)(a, scale);
+        b = TF_OP(at_scale)(b, scale);
+    }
     const TF_REAL count = a.count + b.count;
     const TF_REAL gap = (b.mean - a.mean) + (b.mean_low - a.mean_low);
     /* The mean moves from the heavier side, so that an outlier's rounding has little weight. */
@@ -56,8 +57,7 @@ TF_INLINE TF_VAL TF_OP(low_part)(TF_VAL x) {
 TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int n, tf_u32 valid,
                              const TF_OPTIONS *o) {
     (void)pos;
-    const TF_REAL largest = TF_OP(largest_magnitude)(0, x, n, valid, o);
-    const TF_REAL_SIGNED scale = TF_R(tf_scale_of)(largest);
+    const TF_REAL_SIGNED scale = TF_OP(block_scale)(x, n, valid, o);
     const TF_REAL inverse = TF_R(tf_inverse_scale)(scale);
 
     TF_VAL pivot = 0;
@@ -66,7 +66,9 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
         pivot = TF_OP(keeps)(x, i, valid, o) ? x[i] : pivot;
         count += TF_OP(keeps)(x, i, valid, o) ? (TF_REAL)1 : 0;
     }
-    pivot = TF_R(tf_is_finite)(largest) ? pivot : 0;
+    #if TF_VAL_IS_FLOAT
+    pivot = TF_R(tf_is_finite)(pivot) ? pivot : 0;
+#endif
     const TF_REAL high = (TF_REAL)(pivot - TF_OP(low_part)(pivot)) * inverse;
     const TF_REAL low = (TF_REAL)TF_OP(low_part)(pivot);
 

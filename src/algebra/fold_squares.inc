@@ -7,8 +7,7 @@ typedef struct {
 } TF_ACC;
 
 TF_INLINE TF_ACC TF_OP(identity)(const TF_OPTIONS *o) {
-    (void)o;
-    TF_ACC acc = {1, 0};
+    TF_ACC acc = {o->flags & TF_MODERATE ? TF_BIAS : 1, 0};
     return acc;
 }
 
@@ -29,7 +28,7 @@ TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {
 TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int n, tf_u32 valid,
                              const TF_OPTIONS *o) {
     (void)pos;
-    acc = TF_OP(at_least)(acc, TF_R(tf_scale_of)(TF_OP(largest_magnitude)(0, x, n, valid, o)));
+    acc = TF_OP(at_least)(acc, TF_OP(block_scale)(x, n, valid, o));
     const TF_REAL inverse = TF_R(tf_inverse_scale)(acc.scale);
     TF_REAL block = 0;
     TF_UNROLL for (int i = 0; i < n; i++) {

@@ -44,7 +44,7 @@ TF_INLINE tf_u64 tf_bits_f64(tf_f64 x) { return as_ulong(x); }
 TF_INLINE tf_f64 tf_from_bits_f64(tf_u64 bits) { return as_double(bits); }
 TF_INLINE tf_f64 tf_larger_f64(tf_f64 a, tf_f64 b) { return fmax(a, b); }
 TF_INLINE tf_f64 tf_log_fraction_f64(tf_f64 x) { return log(x); }
-TF_INLINE tf_f64 tf_exp_negative_f64(tf_f64 x) { return exp(x); }
+
 #endif
 
 #if TF_PTX
@@ -108,6 +108,22 @@ TF_INLINE tf_u64 tf_mul_high(tf_u64 a, tf_u64 b) {
 
 #include "algebra/target_host.h"
 
+#endif
+
+#if TF_HAS_F64
+/* As the C form of tf_exp_negative_f32(). On a GPU too it is faster than the built-in exp(). */
+TF_INLINE tf_f64 tf_exp_negative_f64(tf_f64 x) {
+    x = x < -709.0 ? -709.0 : x;
+    x = x > 0.0 ? 0.0 : x;
+    const tf_f64 shifted = x * 1.4426950408889634 + (0x1.8p52 + 1023);
+    const tf_f64 r = x - (shifted - (0x1.8p52 + 1023)) * 0.6931471805599453;
+    tf_f64 factorial = 479001600.0, series = 1 / factorial;
+    TF_UNROLL for (int power = 12; power > 0; power--) {
+        factorial /= power;
+        series = series * r + 1 / factorial;
+    }
+    return series * tf_from_bits_f64(tf_bits_f64(shifted) << 52);
+}
 #endif
 
 /* Traits of a type, by its name. */

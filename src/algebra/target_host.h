@@ -65,19 +65,6 @@ TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
     return (series * r + 1.0F) * tf_from_bits_f32(tf_bits_f32(shifted) << 23);
 }
 
-TF_INLINE tf_f64 tf_exp_negative_f64(tf_f64 x) {
-    x = x < -709.0 ? -709.0 : x;
-    x = x > 0.0 ? 0.0 : x;
-    const tf_f64 shifted = x * 1.4426950408889634 + (0x1.8p52 + 1023);
-    const tf_f64 r = x - (shifted - (0x1.8p52 + 1023)) * 0.6931471805599453;
-    tf_f64 factorial = 479001600.0, series = 1 / factorial;
-    TF_UNROLL for (int power = 12; power > 0; power--) {
-        factorial /= power;
-        series = series * r + 1 / factorial;
-    }
-    return series * tf_from_bits_f64(tf_bits_f64(shifted) << 52);
-}
-
 /* log(x) for 0 <= x <= 1, by x = 2^k m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)).
  * Zero and subnormals give a value near the logarithm of the least normal number. */
 TF_INLINE tf_f32 tf_log_fraction_f32(tf_f32 x) {

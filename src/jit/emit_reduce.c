@@ -76,10 +76,13 @@ static void emit_results(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_
     tf_emit_type(k, "DST", dst->layout.data_type);
     tf_emit_constant(k, "DST_EXACT", problem->op.exact);
     tf_emit_address(k, "DST", "_AT", &address);
-    const int64_t run = tf_min(tf_address_run(&address), phase->run);
+    const int64_t run = tf_address_run(&address);
+    const bool holds_vectors =
+        run >= tf_nest_size(&phase->kept) ||
+        (!phase->slabs && run % (phase->run % phase->vector ? phase->run : phase->vector) == 0);
     tf_emit_constant(k, "STORES_NEIGHBOURS",
                      !phase->slabs && !phase->along_reduced && problem->kept_limits.count == 0 &&
-                         tf_address_stride(&address) == 1 && run % phase->vector == 0);
+                         tf_address_stride(&address) == 1 && holds_vectors);
     tf_put(k, "\n#define EXISTS(x) (true");
     for (int i = 0; i < problem->kept_limits.count; i++) {
         tf_put(k, " && 0 > (offset_t)");
@@ -160,12 +163,20 @@ static void emit_teams(tf_kernel_t *k, const tf_reduce_phase_t *phase) {
     }
 }
 
+static unsigned promises(const tf_reduction_t *problem) {
+    const size_t bytes = tfold_data_type_size(problem->op.element);
+    if (problem->op.fold == TF_FOLD_ARG)
+        return bytes == 1 && problem->count <= 1 << TF_BYTE_POSITION_BITS ? TF_BYTES : 0;
+    return bytes <= 2 && problem->op.element != TFOLD_BF16 ? TF_MODERATE : 0;
+}
+
 void tf_emit_reduce(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *base) {
     const tf_reduce_phase_t *phase = (const tf_reduce_phase_t *)base;
     const tf_reduction_t *problem = plan->reduction;
     const bool unordered =
         phase->first && problem->op.fold == TF_FOLD_ARG && !tf_nest_positions_rise(&phase->reduced);
-    tf_emit_operator(k, &problem->op, unordered ? TF_UNORDERED : 0, problem->count);
+    tf_emit_operator(k, &problem->op, (unordered ? TF_UNORDERED : 0) | promises(problem),
+                     problem->count);
     tf_emit_constant(k, "UNROLL", phase->unroll);
     tf_emit_value(k, "STEPS", phase->steps);
     tf_emit_value(k, "KEPT", tf_nest_size(&phase->kept));

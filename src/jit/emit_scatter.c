@@ -51,6 +51,13 @@ static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports, bo
                    (tf_region_t){TF_ARG_STREAM, offsetof(tf_stream_state_t, first_bad)});
 }
 
+static void emit_lanes(tf_kernel_t *k, tf_lanes_t lanes) {
+    tf_emit_constant(k, "VECTOR", lanes.vector);
+    tf_emit_constant(k, "SPREAD", lanes.spread);
+    tf_emit_extent(k, "VECTORS", lanes.count);
+}
+
+/* slices.cl, less the lanes. */
 static void emit_slices(tf_kernel_t *k, const tf_plan_t *plan) {
     emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES);
     emit_tensor(k, plan, "DST", TFOLD_ARG_DST);
@@ -76,6 +83,7 @@ static void emit_updates(tf_kernel_t *k, const tf_plan_t *plan, bool started) {
 static void emit_sorted(tf_kernel_t *k, const tf_sorted_t *sorted) {
     tf_emit_region(k, "SORTED_COUNT", sorted->count);
     tf_emit_region(k, "SORTED", sorted->pairs);
+    tf_emit_constant(k, "CARRIES_VALUES", sorted->carries_values);
     tf_emit_region(k, "RANGES", sorted->ranges);
 }
 
@@ -153,11 +161,11 @@ static void emit_gather(tf_kernel_t *k, const tf_plan_t *plan, const tf_gather_p
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
     emit_updates(k, plan, phase->started);
     emit_sorted(k, &phase->sorted);
-    tf_emit_constant(k, "VECTOR", phase->vector);
+    emit_lanes(k, phase->lanes);
+    tf_emit_constant(k, "UNITS_INNER", phase->units_inner);
     tf_emit_constant(k, "UNROLL", phase->unroll);
     tf_emit_constant(k, "CHUNK_BITS", TF_GATHER_CHUNK_BITS);
-    tf_emit_divisor(k, "VECTORS", plan->scatter->width / phase->vector);
-    tf_emit_value(k, "UNITS", phase->units);
+    tf_emit_divisor(k, "UNITS", phase->units);
     tf_emit_value(k, "LEVELS", phase->levels);
     tf_emit_value(k, "SPAN_BITS", (int64_t)phase->level * TF_GATHER_CHUNK_BITS);
     tf_emit_value(k, "ALIGNED", phase->aligned);
@@ -166,7 +174,7 @@ static void emit_gather(tf_kernel_t *k, const tf_plan_t *plan, const tf_gather_p
 }
 
 static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t *phase) {
-    static const char *const steps[] = {"LINES", "CHUNKS", "BUCKETS"};
+    static const char *const steps[] = {"LINES", "CHUNKS", "MERGE", "BUCKETS"};
     k->name = phase->ordered ? "bins_ordered" : "bins";
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
     emit_updates(k, plan, phase->started);
@@ -188,9 +196,10 @@ static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase
         tf_emit_extent(k, "LINE_BLOCKS", phase->line_blocks);
     } else {
         emit_sorted(k, &phase->sorted);
-        tf_emit_constant(k, "CARRIES_VALUES", phase->sorted.carries_values);
+
         tf_emit_value(k, "SHIFT", phase->sorted.shift);
         tf_emit_value(k, "CROWDED", phase->crowded);
+        tf_emit_constant(k, "JOINED", phase->joined);
     }
 }
 
@@ -219,8 +228,7 @@ static void emit_last_write(tf_kernel_t *k, const tf_plan_t *plan,
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
 
     if (phase->step == TF_WRITE_WRITE) emit_slices(k, plan);
-    tf_emit_constant(k, "VECTOR", phase->vector);
-    tf_emit_extent(k, "VECTORS", phase->vectors);
+    emit_lanes(k, phase->lanes);
     tf_emit_region(k, "LAST", phase->last);
 }
 

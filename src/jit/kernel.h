@@ -23,7 +23,7 @@ typedef struct {
     /* With `name`, the key of the kernel cache. */
     tf_text_t constants;
     int64_t groups;
-    int group_size, registers;
+    int group_size;
     bool skipped_in_place;
 
     int index_bytes;

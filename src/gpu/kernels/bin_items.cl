@@ -5,9 +5,10 @@
  *                  of GROUP_LINES lines, with a bin for each target of each. LINES_INNER says that
  *                  neighbouring lines, not neighbouring updates, are close in memory.
  * STEP_IS_CHUNKS   The entries are sorted by bucket, key >> SHIFT. The group takes CHUNK of them,
- * if they all lie in one bucket of more than CROWDED entries. STEP_IS_BUCKETS  The group takes what
- * is left of one bucket, and those chunks' partial results. With CARRIES_VALUES the payload of a
- * sorted entry is its update.
+ *                  if they all lie in one bucket of more than CROWDED entries.
+ * STEP_IS_MERGE    A bucket's first such chunk, and each JOINED-th, takes in those that follow.
+ * STEP_IS_BUCKETS  The group takes what is left of one bucket, and those partial results.
+ * With CARRIES_VALUES the payload of a sorted entry is its update.
  */
 #if STEP_IS_LINES
 #include "gpu/kernels/indices.cl"
@@ -109,14 +110,19 @@ TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
 
 TF_INLINE share_t share_of(const call_t *call) {
     const __global range_t *ranges = (__global range_t *)RANGES;
-#if STEP_IS_CHUNKS
+#if !STEP_IS_BUCKETS
     const index_t begin = group_id() * CHUNK;
     share_t share = {0, 0, begin, 0, 0, 0};
     if (begin >= *(__global rank_t *)SORTED_COUNT) return share;
     share.bucket = sorted_at(call, begin).x >> SHIFT;
-    const index_t end = ranges[share.bucket].end;
-    if (end - ranges[share.bucket].begin > CROWDED && begin + CHUNK <= end)
-        share.items = CHUNK * SLICE;
+    const index_t start = ranges[share.bucket].begin, end = ranges[share.bucket].end;
+    if (end - start <= CROWDED || begin + CHUNK > end) return share;
+    if (STEP_IS_CHUNKS) share.items = CHUNK * SLICE;
+    if (STEP_IS_MERGE && (group_id() % JOINED == 0 || begin < start + CHUNK)) {
+        share.first_chunk = group_id();
+        share.chunks =
+            min((index_t)BY_CHUNK(end), (index_t)(group_id() | (JOINED - 1)) + 1) - group_id();
+    }
 #else
     const index_t begin = ranges[group_id()].begin, end = ranges[group_id()].end;
     const index_t first = BY_CHUNK(begin + CHUNK - 1),
@@ -174,11 +180,11 @@ TF_INLINE void store_bins(const call_t *call, const share_t *share, uint first, 
 #endif
     TF_UNROLL for (int i = 0; i < bins; i++) {
         const cell_t cell = cell_of(call, share, first + i * GROUP_SIZE);
-        if (!cell.exists && !STEP_IS_CHUNKS) continue;
+        if (!cell.exists && (SETTLES || STEP_IS_LINES)) continue;
 #if SETTLES
         settle(call, cell.key, cell.w, 1, &acc[i], count[i], &old[i], o);
 #else
-#if STEP_IS_CHUNKS
+#if !STEP_IS_LINES
         const index_t at = group_id() * BINS + first + i * GROUP_SIZE;
 #else
         const index_t key = key_of(call, cell.key.batch, cell.key.along);

@@ -71,23 +71,19 @@ TF_INLINE void collect_owned(owned_t *owned, const __local uint *words, const TF
     }
 }
 
-#if STEP_IS_BUCKETS
-/* Two steps of summing keep the chain of additions short. */
+#if STEP_IS_MERGE || STEP_IS_BUCKETS
+/* A bucket reads one chunk of each run that the merge step has joined. */
+#define CHUNK_STEP (STEP_IS_MERGE ? 1 : JOINED)
+
 TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, const share_t *share,
                             const TF_OPTIONS *o) {
-    for (index_t first = 0; first < share->chunks; first += 64) {
-        acc_t block[OWNED];
-        TF_UNROLL for (int i = 0; i < OWNED; i++) block[i] = op_identity(o);
-        for (index_t chunk = first; chunk < min(first + 64, share->chunks); chunk++) {
-            TF_UNROLL for (int i = 0; i < OWNED; i++) {
-                const index_t at =
-                    (share->first_chunk + chunk) * BINS + i * GROUP_SIZE + local_id();
-                block[i] = op_merge(block[i], ((__global acc_t *)ACCS)[at], o);
-                if (HAS_TALLY) owned->count[i] += ((__global rank_t *)TALLIES)[at];
-            }
+    const index_t end = share->first_chunk + share->chunks;
+    for (index_t chunk = share->first_chunk; chunk < end; chunk = (chunk | (CHUNK_STEP - 1)) + 1) {
+        TF_UNROLL for (int i = 0; i < OWNED; i++) {
+            const index_t at = chunk * BINS + i * GROUP_SIZE + local_id();
+            owned->acc[i] = op_merge(owned->acc[i], ((__global acc_t *)ACCS)[at], o);
+            if (HAS_TALLY) owned->count[i] += ((__global rank_t *)TALLIES)[at];
         }
-        TF_UNROLL for (int i = 0; i < OWNED; i++) owned->acc[i] =
-            op_merge(owned->acc[i], block[i], o);
     }
 }
 #endif
@@ -102,7 +98,7 @@ KERNEL(bins) {
         owned.acc[i] = op_identity(o);
         owned.count[i] = 0;
     }
-    for (index_t first = 0; first < share.items; first += STRETCH * TILE) {
+    for (index_t first = 0; !STEP_IS_MERGE && first < share.items; first += STRETCH * TILE) {
         clear_owned_words(words);
         const index_t tiles =
             STRETCH > 1 ? min((share.items - first + TILE - 1) / TILE, (index_t)STRETCH) : 1;
@@ -111,10 +107,12 @@ KERNEL(bins) {
         local_barrier();
         collect_owned(&owned, words, o);
     }
-#if STEP_IS_BUCKETS
+#if STEP_IS_MERGE || STEP_IS_BUCKETS
     merge_chunks(call, &owned, &share, o);
 #endif
-    if (STEP_IS_CHUNKS && share.items == 0) return;
+#if STEP_IS_CHUNKS || STEP_IS_MERGE
+    if (share.items == 0 && share.chunks < 2) return;
+#endif
     TF_UNROLL for (int i = 0; i < OWNED; i += 8) {
         store_bins(call, &share, i * GROUP_SIZE + local_id(), OWNED - i < 8 ? OWNED - i : 8,
                    &owned.acc[i], &owned.count[i], o);

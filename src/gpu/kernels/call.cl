@@ -6,7 +6,6 @@
  *            WORD_COUNT         values of index_t
  *            BUFFER_COUNT, BUFFER_PARAMETERS, BUFFERS
  *            GROUP_SIZE         work-items in a group
- *            REGISTERS          the limit that the build was given, or 0
  */
 #ifndef TF_KERNELS_CALL_CL
 #define TF_KERNELS_CALL_CL
@@ -33,14 +32,9 @@ typedef struct {
 #define PLACE(buffer_number, i) (call->buffer[buffer_number] + WIDE(i))
 #define DIVIDE(x, i) divide(x, WORD(i), WORD((i) + 1))
 
-/* NVIDIA's compiler ignores a limit on registers once it knows the group's size. */
-#if TF_PTX && REGISTERS
-#define GROUP_ATTRIBUTE
-#else
-#define GROUP_ATTRIBUTE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
-#endif
-
-#define KERNEL(name) __kernel GROUP_ATTRIBUTE void name(const values_t values, BUFFER_PARAMETERS)
+#define KERNEL(name)                                                                               \
+    __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) void name(                    \
+        const values_t values, BUFFER_PARAMETERS)
 #define OPEN_CALL const call_t call_value = {values, {BUFFERS}}, *const call = &call_value
 
 /* Division by a multiplication (Granlund and Montgomery, 1994), for x below half the range. */
@@ -48,8 +42,7 @@ TF_INLINE index_t divide(index_t x, index_t magic, index_t shift) {
     return (mul_hi(x, magic) + x) >> shift;
 }
 
-/* The mask, over a power of two, tells the compiler the range. */
-TF_INLINE uint local_id(void) { return (uint)get_local_id(0) & (GROUP_SIZE - 1); }
+TF_INLINE uint local_id(void) { return (uint)get_local_id(0); }
 TF_INLINE index_t group_id(void) { return (index_t)get_group_id(0); }
 TF_INLINE index_t global_id(void) { return group_id() * GROUP_SIZE + local_id(); }
 TF_INLINE void local_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }

@@ -11,8 +11,9 @@
  *            LIMIT_KEPT + LIMIT_REDUCED, which is negative where the element exists
  */
 #define FULL_VECTOR (0xffffffffU >> (32 - VECTOR))
-/* Steps in one call of the fold. */
-#define BLOCK (ALONG_REDUCED && UNROLL * VECTOR > TF_MAX_BLOCK ? TF_MAX_BLOCK / VECTOR : UNROLL)
+/* Steps in one call of the fold. Where some may be missing, smaller blocks can be passed over. */
+#define BLOCK_OF(elements)                                                                         \
+    (ALONG_REDUCED && UNROLL * VECTOR > (elements) ? (elements) / VECTOR : UNROLL)
 
 typedef struct {
     packet_t packet[UNROLL];
@@ -23,13 +24,14 @@ typedef struct {
 
 TF_INLINE void fold_batch(const call_t *call, acc_t *acc, const batch_t *batch, index_t kept,
                           bool whole, const TF_OPTIONS *o) {
-    const int each = ALONG_REDUCED ? VECTOR : 1;
+    const int each = ALONG_REDUCED ? VECTOR : 1,
+              steps = whole ? BLOCK_OF(TF_MAX_BLOCK) : BLOCK_OF(16);
     TF_UNROLL for (int lane = 0; lane < LANES; lane++) {
-        TF_UNROLL for (int first = 0; first < UNROLL; first += BLOCK) {
+        TF_UNROLL for (int first = 0; first < UNROLL; first += steps) {
             TF_VAL x[TF_MAX_BLOCK];
             TF_POS position[TF_MAX_BLOCK];
             uint valid = 0;
-            TF_UNROLL for (int step = 0; step < BLOCK; step++) {
+            TF_UNROLL for (int step = 0; step < steps; step++) {
                 const uint bits = batch->valid[first + step];
                 valid |= (ALONG_REDUCED ? bits : bits >> lane & 1U) << step * each;
                 TF_UNROLL for (int i = 0; i < each; i++) {
@@ -41,8 +43,12 @@ TF_INLINE void fold_batch(const call_t *call, acc_t *acc, const batch_t *batch, 
                                  i * POSITION_STEP);
                 }
             }
-            acc[lane] =
-                op_fold(acc[lane], x, position, BLOCK * each, whole ? TF_ALL_VALID : valid, o);
+            /* Long ragged rows come here for most of their blocks, which need no mask. */
+            if (whole || (ALONG_REDUCED && (RAGGED || steps < UNROLL) &&
+                          valid == ~(~1U << (steps * each - 1))))
+                acc[lane] = op_fold(acc[lane], x, position, steps * each, TF_ALL_VALID, o);
+            else if (steps == UNROLL || valid)
+                acc[lane] = op_fold(acc[lane], x, position, steps * each, valid, o);
         }
     }
 }

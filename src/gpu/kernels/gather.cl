@@ -5,15 +5,18 @@
  *            STEP_IS_KEYS    takes each key, with its range, and writes the outputs
  *            STEP_IS_HEADS   the same for each entry that begins a key: no work for absent keys
  *            UNROLL          updates that are loaded together
+ *            UNITS_INNER     neighbouring work-items take neighbouring units, not vectors
+ *            CARRIES_VALUES  the payload of a sorted entry is its update
  * Work       A work-item takes one vector of the slice for one of UNITS chunks, keys or entries.
  *            A key's whole chunks come from the highest of LEVELS that has them, so that no
  *            work-item folds more than 3 * CHUNK things a level however the indices are skewed.
- *            The levels' partial results lie one after another, as [chunk][slice].
+ *            The levels' partial results lie one after another, as [chunk][vector].
  * Order      Fixed by the indices.
  */
 #include "gpu/kernels/updates.cl"
 
 #define CHUNK (1 << CHUNK_BITS)
+#define FIRST_OF(vector) ((vector) * (SPREAD ? 1 : VECTOR))
 
 /* The numbers from `begin`, of which `gap` are passed over after the first `head`. */
 typedef struct {
@@ -59,7 +62,14 @@ TF_INLINE void fold_entries(const call_t *call, acc_t *acc, stretch_t stretch, i
             position[i] = (TF_POS)spot.along;
         }
         packet_t packet[UNROLL];
-        load_packets(packet, UNROLL, valid, UPDATES, offset, DST_BYTES, VECTOR, aligned);
+        if (!SPREAD && !CARRIES_VALUES)
+            load_packets(packet, UNROLL, valid, UPDATES, offset, DST_BYTES, VECTOR, aligned);
+        TF_UNROLL for (int i = 0; i < UNROLL; i++) {
+            if (SPREAD)
+                packet[i] = load_slice(call, IN_UPDATES, spot_of_entry(call, entry[i]), w, VECTOR);
+            if (CARRIES_VALUES)
+                packet[i] = (packet_t){{(uint)entry[i], (uint)((ulong)entry[i] >> 32), 0, 0}};
+        }
         load_entries(call, entry, stretch, first + UNROLL);
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) {
             TF_VAL x[UNROLL];
@@ -79,8 +89,8 @@ typedef struct __attribute__((aligned(VECTOR * ACC_BYTES < 16 ? VECTOR * ACC_BYT
     (UNROLL * 16 > 2 * VECTOR * ACC_BYTES ? UNROLL * 16 / (VECTOR * ACC_BYTES) : 2)
 
 /* Two steps of summing keep the chain of additions short. */
-TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc_t *level,
-                              stretch_t stretch, index_t w, const TF_OPTIONS *o) {
+TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global partial_t *level,
+                              stretch_t stretch, const TF_OPTIONS *o) {
     for (index_t first = 0; first < stretch.count; first += 32) {
         acc_t block[VECTOR];
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) block[lane] = op_identity(o);
@@ -88,10 +98,7 @@ TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc
         _Pragma("unroll 1") for (index_t at = first; at < end; at += PARTIALS_IN_FLIGHT) {
             partial_t partial[PARTIALS_IN_FLIGHT];
             TF_UNROLL for (int i = 0; i < PARTIALS_IN_FLIGHT; i++) {
-                partial[i] = *(
-                    const __global partial_t *)(level +
-                                                stretch_at(stretch, min(at + i, end - 1)) * SLICE +
-                                                w);
+                partial[i] = level[stretch_at(stretch, min(at + i, end - 1)) * VECTORS];
             }
             TF_UNROLL for (int i = 0; i < PARTIALS_IN_FLIGHT * VECTOR; i++) {
                 if (at + i / VECTOR < end)
@@ -106,7 +113,7 @@ TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global acc
 
 #if STEP_IS_CHUNKS || STEP_IS_LEVEL
 
-TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t w,
+TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t vector,
                          const TF_OPTIONS *o) {
     const index_t span = (index_t)1 << SPAN_BITS, first = chunk * span, last = first + span - 1;
     const index_t sorted = *(__global rank_t *)SORTED_COUNT;
@@ -117,12 +124,12 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t 
     if (key != after && (key != before || key != sorted_at(call, last).x)) return;
     const stretch_t stretch = {chunk * CHUNK, CHUNK, 0, 0};
     if (STEP_IS_CHUNKS)
-        fold_entries(call, acc, stretch, w, o);
+        fold_entries(call, acc, stretch, FIRST_OF(vector), o);
     else
-        merge_partials(call, acc, (__global acc_t *)PARTIALS, stretch, w, o);
+        merge_partials(call, acc, (__global partial_t *)PARTIALS + vector, stretch, o);
     partial_t partial;
     TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) partial.lane[lane] = acc[lane];
-    *(__global partial_t *)((__global acc_t *)PARTIALS_OUT + chunk * SLICE + w) = partial;
+    ((__global partial_t *)PARTIALS_OUT)[chunk * VECTORS + vector] = partial;
 }
 
 #else
@@ -139,7 +146,7 @@ TF_INLINE index_t end_of_key(const call_t *call, index_t begin, index_t count) {
     return last + 1;
 }
 
-TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w,
+TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t vector,
                          const TF_OPTIONS *o) {
 #if STEP_IS_KEYS
     const spot_t key = spot_of_key(call, unit);
@@ -152,7 +159,7 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w
     const spot_t key = spot_of_key(call, sorted_at(call, unit).x);
     index_t begin = unit, end = end_of_key(call, unit, sorted);
 #endif
-    const index_t count = end - begin;
+    const index_t count = end - begin, w = FIRST_OF(vector);
     if (FETCHES && count > 0)
         acc[0] = acc_of_update(spot_of_entry(call, sorted_at(call, end - 1).y).along, 0, o);
     /* Where the old value is needed whatever the count, its load need not wait for the range. */
@@ -163,10 +170,10 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t w
         old = load_old(call, key, w, VECTOR, acc[0], count, o);
     if (!FETCHES) {
         fold_entries(call, acc, outside_chunks(&begin, &end, LEVELS > 0), w, o);
-        const __global acc_t *partials = (__global acc_t *)PARTIALS;
+        const __global partial_t *partials = (__global partial_t *)PARTIALS + vector;
         for (uint level = 1; begin < end; level++) {
-            merge_partials(call, acc, partials, outside_chunks(&begin, &end, level < LEVELS), w, o);
-            partials += (ENTRIES >> level * CHUNK_BITS) * SLICE;
+            merge_partials(call, acc, partials, outside_chunks(&begin, &end, level < LEVELS), o);
+            partials += (ENTRIES >> level * CHUNK_BITS) * VECTORS;
         }
     }
     settle(call, key, w, VECTOR, acc, count, &old, o);
@@ -178,9 +185,10 @@ KERNEL(gather) {
     OPEN_CALL;
     report_earlier_check(call);
     const TF_OPTIONS options = options_of(call), *const o = &options;
-    const index_t unit = BY_VECTORS(global_id());
-    if (unit >= UNITS) return;
+    const index_t outer = UNITS_INNER ? BY_UNITS(global_id()) : BY_VECTORS(global_id());
+    if (outer >= (UNITS_INNER ? VECTORS : UNITS)) return;
+    const index_t inner = global_id() - outer * (UNITS_INNER ? UNITS : VECTORS);
     acc_t acc[VECTOR];
     TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) acc[lane] = op_identity(o);
-    take_unit(call, acc, unit, (global_id() - unit * VECTORS) * VECTOR, o);
+    take_unit(call, acc, UNITS_INNER ? inner : outer, UNITS_INNER ? outer : inner, o);
 }

@@ -6,6 +6,9 @@
  */
 #include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/indices.cl"
+#if STEP_IS_WRITE
+#include "gpu/kernels/slices.cl"
+#endif
 
 KERNEL(last_write) {
     OPEN_CALL;
@@ -16,9 +19,8 @@ KERNEL(last_write) {
     const spot_t spot = spot_of_entry(call, STEP_IS_CLAIM ? ENTRIES - 1 - number : number);
     const tuple_t tuple = load_tuple(call, spot);
 #if STEP_IS_WRITE
-    const index_t w = (global_id() - number * VECTORS) * VECTOR;
-    packet_t update =
-        load_packet(element_at(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES), DST_BYTES, VECTOR);
+    const index_t w = (global_id() - number * VECTORS) * (SPREAD ? 1 : VECTOR);
+    packet_t update = load_slice(call, IN_UPDATES, spot, w, VECTOR);
 #endif
     const spot_t key = {spot.batch, target_of(call, &tuple, spot)};
     if (key.along == NOWHERE) return;
@@ -29,8 +31,6 @@ KERNEL(last_write) {
     if (!known_at_least(last, (uint)spot.along)) atomic_max(last, (uint)spot.along);
 #else
     if (DST_TYPE == TFOLD_BOOLEAN) update = as_booleans(update);
-    if (*last == spot.along)
-        store_packet(element_at(DST, OFFSET_IN(DST, key, w), DST_BYTES), DST_BYTES, VECTOR,
-                     &update);
+    if (*last == spot.along) store_slice(call, key, w, VECTOR, &update);
 #endif
 }

@@ -34,6 +34,14 @@ TF_INLINE TF_OPTIONS options_of(const call_t *call) {
     return options;
 }
 
-TF_INLINE TF_VAL value_of(ulong bits) { return op_decode(bits, ELEMENT_TYPE); }
+TF_INLINE TF_VAL value_of(ulong bits) {
+#if TF_VAL_IS_FLOAT && TF_VAL_BITS == 32 && ELEMENT_BYTES <= 2
+    /* A small integer as the low bits of 2^23 spares the slow conversion unit. */
+    const uint bias = (uint)-tf_integer_min(ELEMENT_TYPE);
+    if (!tf_type_is_float(ELEMENT_TYPE) && ELEMENT_TYPE != TFOLD_BOOLEAN)
+        return as_float((uint)bits ^ (bias | as_uint(0x1p23F))) - (0x1p23F + (float)bias);
+#endif
+    return op_decode(bits, ELEMENT_TYPE);
+}
 
 #endif

@@ -30,13 +30,13 @@ TF_INLINE ulong result_bits(const call_t *call, acc_t acc, index_t kept, const T
 TF_INLINE void store_results(const call_t *call, const acc_t *acc, int lanes, index_t first,
                              uint repeated, const TF_OPTIONS *o) {
     ulong bits[16];
+    const bool together = STORES_NEIGHBOURS && repeated == 0;
     TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
         const index_t kept = first + lane;
-        if (STORES_NEIGHBOURS)
-            bits[lane] = result_bits(call, acc[lane], kept, o);
-        else if (lane >= repeated && EXISTS(kept))
-            store_element(DST, DST_AT(kept), DST_BYTES, result_bits(call, acc[lane], kept, o));
+        const bool wanted = lane >= repeated && EXISTS(kept);
+        bits[lane] = wanted ? result_bits(call, acc[lane], kept, o) : 0;
+        if (wanted && !together) store_element(DST, DST_AT(kept), DST_BYTES, bits[lane]);
     }
-    if (STORES_NEIGHBOURS)
+    if (together)
         store_neighbours(element_at(DST, DST_AT(first), DST_BYTES), DST_BYTES, lanes, bits);
 }

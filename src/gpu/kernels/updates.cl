@@ -8,6 +8,7 @@
  */
 #include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/operator.cl"
+#include "gpu/kernels/slices.cl"
 
 #include "algebra/settle.inc"
 
@@ -40,16 +41,12 @@ TF_INLINE bool is_written(const call_t *call, index_t count) {
 TF_INLINE packet_t load_old(const call_t *call, spot_t key, index_t w, int lanes, acc_t acc,
                             index_t count, const TF_OPTIONS *o) {
     const spot_t last = {key.batch, (index_t)op_finish(acc, false, o).integer.low};
-    __global char *at = element_at(UPDATES, OFFSET_IN(UPDATES, last, w), DST_BYTES);
-    bool needed = FETCHES && count > 0;
-#if HAS_SRC
-    if (!needed) at = element_at(SRC, OFFSET_IN(SRC, key, w), DST_BYTES);
-    needed |= count > 0 ? WITH_OLD : is_written(call, count);
-#endif
-    return needed ? load_packet(at, DST_BYTES, lanes) : empty_packet();
+    if (FETCHES && count > 0) return load_slice(call, IN_UPDATES, last, w, lanes);
+    const bool needed = HAS_SRC && (count > 0 ? WITH_OLD : is_written(call, count));
+    return needed ? load_slice(call, IN_SRC, key, w, lanes) : empty_packet();
 }
 
-/* Writes `lanes` neighbouring elements of the slice, from w on, that `count` updates reached. */
+/* Writes `lanes` elements of the slice, from w on, that `count` updates reached. */
 TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, const acc_t *acc,
                       index_t count, const packet_t *old, const TF_OPTIONS *o) {
     packet_t result = empty_packet();
@@ -68,15 +65,16 @@ TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, cons
                        TF_R(tf_encode_result)(after, DST_EXACT, DST_TYPE, FLAGS));
         }
     }
-    if (is_written(call, count))
-        store_packet(element_at(DST, OFFSET_IN(DST, key, w), DST_BYTES), DST_BYTES, lanes, &result);
+    if (is_written(call, count)) store_slice(call, key, w, lanes, &result);
     if (count == 0 && STARTED) return;
     TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
+        if (!lane_exists(call, w, lane)) break;
 #if COUNT_BYTES
-        store_element(DST_COUNT, OFFSET_IN(DST_COUNT, key, w + lane), COUNT_BYTES, count);
+        store_element(DST_COUNT, OFFSET_IN(DST_COUNT, key, lane_at(call, w, lane)), COUNT_BYTES,
+                      count);
 #endif
 #if WINNER_BYTES
-        store_element(DST_WINNER, OFFSET_IN(DST_WINNER, key, w + lane), WINNER_BYTES,
+        store_element(DST_WINNER, OFFSET_IN(DST_WINNER, key, lane_at(call, w, lane)), WINNER_BYTES,
                       (ulong)(long)winner[lane]);
 #endif
     }

@@ -49,7 +49,7 @@ typedef struct {
 
 /* Chooses the options, and starts the text with a comment that names them and the device. */
 void tf_source_begin(tf_source_t *source, const tf_device_t *device, const tf_caps_t *caps,
-                     const char *name, int registers);
+                     const char *name);
 
 /* A built kernel. Threads may launch it at once. */
 typedef struct tf_program tf_program_t;

@@ -12,8 +12,6 @@ typedef struct {
     tf_phase_t phase;
     int64_t groups;
     int group_size;
-    /* Registers for a work-item where the compiler takes a limit, or 0. */
-    int registers;
     /* This launch also reports a bad index. */
     bool tells;
 } tf_launch_t;

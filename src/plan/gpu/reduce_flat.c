@@ -10,6 +10,7 @@
 
 /* The first phase must shrink the data at least this much for the second to be cheap. */
 #define LEAST_SHRINK 16
+#define SHORT_LOOP 64
 
 typedef struct {
     /* Loops below this are all in the row, and `borrowed` steps of this one. */
@@ -40,8 +41,12 @@ static row_t find_row(const tf_plan_t *plan) {
     for (int64_t run = 1; row.loops < nest->count && nest->loop[row.loops].stride == run;
          row.loops++) {
         const tf_loop_t *loop = &nest->loop[row.loops];
-        const bool joins = !loop->reduced || (run * loop->extent < short_run &&
-                                              is_affordable(plan, row.deferred * loop->extent));
+        /* A short loop that cannot be split evenly would have a masked step in every batch. */
+        const bool is_short =
+            run * loop->extent < short_run ||
+            (run > 1 && run % row.vector != 0 && run < short_run && loop->extent < SHORT_LOOP);
+        const bool joins =
+            !loop->reduced || (is_short && is_affordable(plan, row.deferred * loop->extent));
         if (joins) {
             row.deferred *= loop->reduced ? loop->extent : 1;
             run *= loop->extent;
@@ -51,9 +56,11 @@ static row_t find_row(const tf_plan_t *plan) {
         /* The fewest steps that make the row a multiple of the widest vector that we can afford. */
         for (int vector = row.vector; vector > 1 && row.borrowed == 1; vector /= 2) {
             const int64_t steps = vector / tf_min(run & -run, vector);
-            if (steps == 1 ||
-                (steps * 4 > loop->extent || !is_affordable(plan, row.deferred * steps))) {
-                if (steps == 1 || run >= 4 * row.vector) break;
+            const bool even = loop->extent % steps == 0 && loop->extent > steps;
+            if (steps == 1) break;
+            if (!(even || loop->extent >= SHORT_LOOP * steps) ||
+                !is_affordable(plan, row.deferred * steps)) {
+                if (run >= (int64_t)4 * row.vector) break;
                 continue;
             }
             row.borrowed = steps;

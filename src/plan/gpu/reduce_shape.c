@@ -35,9 +35,7 @@ static bool strides_are_multiples(const tf_nest_t *nest, int from, int vector) {
     return true;
 }
 
-static int unroll_for(int64_t steps, int most) {
-    return (int)tf_clamp(tf_ceil_pow2(steps), 2, most);
-}
+static int unroll_for(int64_t steps, int most) { return (int)tf_min(tf_ceil_pow2(steps), most); }
 
 /* Grows a team of `size` while the device is idle or chains are long, then splits what is left. */
 static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t width, int64_t size) {
@@ -78,8 +76,6 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
     phase->chunk = tf_max(tf_ceil_div(rounds, splits), 1) * phase->team.size * phase->unroll;
     phase->splits = tf_max(tf_ceil_div(phase->steps, phase->chunk), 1);
     phase->launch.group_size = group_size;
-    phase->launch.registers =
-        phase->along_reduced ? tuning->row_registers : tuning->column_registers;
     phase->launch.groups = blocks * phase->splits;
 }
 
@@ -122,7 +118,10 @@ void tf_shape_columns(tf_reduce_phase_t *phase, const tf_plan_t *plan, int wides
     const int64_t run_vectors = tf_ceil_div(phase->run, phase->vector);
     phase->slots = kept / phase->run * run_vectors;
     phase->steps = tf_nest_size(&phase->reduced);
-    phase->unroll = unroll_for(phase->steps, tuning->column_unroll);
+    /* Narrow loads need more of them in flight, and longer blocks pay less for rescaling. */
+    const bool narrow = phase->first && phase->vector * tf_reduce_element_bytes(plan) <= 8 &&
+                        phase->steps >= (int64_t)8 * tuning->column_unroll;
+    phase->unroll = unroll_for(phase->steps, tuning->column_unroll * (narrow ? 2 : 1));
 
     /* Partial results come from the cache, where more work-items for each matter more than width.
      */
@@ -133,11 +132,11 @@ void tf_shape_columns(tf_reduce_phase_t *phase, const tf_plan_t *plan, int wides
                tf_min(tf_max(width, phase->slots > 256 ? 8 : 1), tf_ceil_pow2(run_vectors)), 1);
         return;
     }
-    /* A team takes neighbouring rows, so narrow ones still fill whole cache lines. */
+    /* A team takes neighbouring rows, so narrow ones still fill whole sectors. */
     const int64_t width =
         run_vectors < 2 * tuning->column_width ? run_vectors : tuning->column_width;
     const int64_t width_bytes = width * phase->vector * tf_reduce_element_bytes(plan);
-    spread(phase, plan, width, tf_min(tf_ceil_div(128, width_bytes), batches));
+    spread(phase, plan, width, tf_min(tf_ceil_div(32, width_bytes), batches));
 }
 
 void tf_shape_naturally(tf_reduce_phase_t *phase, const tf_plan_t *plan) {

@@ -5,6 +5,7 @@
 #include "plan/fill.h"
 
 #define SETTLE_CHAIN 256
+#define SPREAD_LANES 4
 
 int tf_scatter_element_bytes(const tf_plan_t *plan) {
     return (int)tf_md_element_bytes(plan->desc->md[TFOLD_ARG_DST]);
@@ -14,12 +15,13 @@ int tf_scatter_rank_bytes(const tf_scatter_t *problem) {
     return tf_max(problem->entries, problem->keys) <= INT32_MAX ? 4 : 8;
 }
 
-int tf_scatter_vector(const tf_plan_t *plan) {
+tf_lanes_t tf_scatter_lanes(const tf_plan_t *plan) {
     static const int args[] = {TFOLD_ARG_UPDATES, TFOLD_ARG_SRC, TFOLD_ARG_DST};
     const tf_scatter_t *problem = plan->scatter;
     const int lanes = tf_tuning(plan->caps)->lane_bytes / tf_op_acc_bytes(&problem->op);
     int64_t vector = TF_PACKET_BYTES / tf_scatter_element_bytes(plan);
     if (!problem->fetches) vector = tf_min(vector, tf_floor_pow2(lanes));
+    const int64_t spread = tf_min(tf_min(vector, SPREAD_LANES), tf_ceil_pow2(problem->width));
     for (int i = 0; i < TF_COUNT_OF(args); i++) {
         if (!plan->desc->md[args[i]]) continue;
         const tf_address_t *slice = &problem->operand[args[i]].slice;
@@ -27,7 +29,27 @@ int tf_scatter_vector(const tf_plan_t *plan) {
             tf_address_stride(slice) == 1 ? tf_min(tf_address_run(slice), problem->width) : 1;
         vector = tf_min(vector, run & -run);
     }
-    return (int)vector;
+    if (vector >= spread) return (tf_lanes_t){(int)vector, false, problem->width / vector};
+    return (tf_lanes_t){(int)spread, true, tf_ceil_div(problem->width, spread)};
+}
+
+bool tf_scatter_can_carry_values(const tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    return problem->width == 1 && !problem->fetches && problem->op.fold != TF_FOLD_ARG &&
+           tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
+}
+
+bool tf_scatter_slices_are_inner(const tf_scatter_t *problem) {
+    const tf_operand_t *updates = &problem->operand[TFOLD_ARG_UPDATES];
+    const tf_address_t *entries =
+        problem->batch_inner || problem->length == 1 ? &updates->batch : &updates->along;
+    return problem->width > 1 &&
+           (problem->entries == 1 ||
+            tf_abs(tf_address_stride(&updates->slice)) <= tf_abs(tf_address_stride(entries)));
+}
+
+bool tf_scatter_misses_most(const tf_scatter_t *problem) {
+    return problem->keys == 0 || problem->keys / 3 > problem->entries + 1024;
 }
 
 bool tf_scatter_is_sparse(const tf_scatter_t *problem) {

@@ -33,6 +33,13 @@ typedef struct {
 #define TF_SCAN_COLUMNS 8
 #define TF_SCAN_SHARE 32
 
+/* slices.cl: a slice as `count` vectors. */
+typedef struct {
+    int vector;
+    bool spread;
+    int64_t count;
+} tf_lanes_t;
+
 typedef enum {
     TF_GATHER_CHUNKS,
     TF_GATHER_LEVEL,
@@ -45,8 +52,9 @@ typedef struct {
     tf_launch_t launch;
     tf_gather_step_t step;
     tf_sorted_t sorted;
-    bool started, aligned;
-    int vector, unroll;
+    bool started, aligned, units_inner;
+    tf_lanes_t lanes;
+    int unroll;
     /* Levels in all, and the one that this phase writes. */
     int levels, level;
     int64_t units;
@@ -61,7 +69,7 @@ typedef struct {
     tf_region_t accs, tallies;
 } tf_cells_t;
 
-typedef enum { TF_BINS_LINES, TF_BINS_CHUNKS, TF_BINS_BUCKETS } tf_bins_step_t;
+typedef enum { TF_BINS_LINES, TF_BINS_CHUNKS, TF_BINS_MERGE, TF_BINS_BUCKETS } tf_bins_step_t;
 
 /* bins.cl, or with `ordered` bins_ordered.cl. */
 typedef struct {
@@ -69,7 +77,7 @@ typedef struct {
     tf_bins_step_t step;
     tf_sorted_t sorted;
     bool ordered, started, settles, counts, lines_inner;
-    int words, bins, items, stretch;
+    int words, bins, items, stretch, joined;
     int64_t chunk, crowded, group_lines, line_blocks;
     tf_cells_t cells;
 } tf_bins_phase_t;
@@ -87,8 +95,7 @@ typedef enum { TF_WRITE_CLEAR, TF_WRITE_CLAIM, TF_WRITE_WRITE } tf_write_step_t;
 typedef struct {
     tf_launch_t launch;
     tf_write_step_t step;
-    int vector;
-    int64_t vectors;
+    tf_lanes_t lanes;
     tf_region_t last;
 } tf_last_write_phase_t;
 
@@ -107,8 +114,13 @@ extern const tf_strategy_t tf_gpu_local_bins, tf_gpu_partition, tf_gpu_last_writ
 int tf_scatter_element_bytes(const tf_plan_t *plan);
 /* Of a stored entry, key or count. */
 int tf_scatter_rank_bytes(const tf_scatter_t *problem);
-/* The widest vector that tiles the slice in the updates, the source and the destination. */
-int tf_scatter_vector(const tf_plan_t *plan);
+tf_lanes_t tf_scatter_lanes(const tf_plan_t *plan);
+/* Whether a sorted entry can hold its update in place of its number. */
+bool tf_scatter_can_carry_values(const tf_plan_t *plan);
+/* Whether a slice's elements lie closer together than neighbouring updates. */
+bool tf_scatter_slices_are_inner(const tf_scatter_t *problem);
+/* Whether most keys get no update, so that a plain copy serves them better. */
+bool tf_scatter_misses_most(const tf_scatter_t *problem);
 /* Whether so few keys are named that visiting them all would be the main cost. */
 bool tf_scatter_is_sparse(const tf_scatter_t *problem);
 /* Whether the number of updates, or that there was one, cannot be told from the accumulator. */

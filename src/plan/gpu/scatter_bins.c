@@ -10,7 +10,7 @@
 #define INTEGER_ITEMS (1 << 15)
 
 static void print_bins(const tf_phase_t *base, tf_text_t *text) {
-    static const char *const steps[] = {"lines", "chunks", "buckets"};
+    static const char *const steps[] = {"lines", "chunks", "runs of chunks", "buckets"};
     const tf_bins_phase_t *phase = (const tf_bins_phase_t *)base;
     tf_text_printf(text, "%sbins for %s: %d bins of %d words, chunks of %" PRId64,
                    phase->ordered ? "ordered " : "", steps[phase->step], phase->bins, phase->words,

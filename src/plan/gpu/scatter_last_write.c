@@ -6,7 +6,7 @@
 static void print_last_write(const tf_phase_t *base, tf_text_t *text) {
     static const char *const steps[] = {"clear the claims", "claim", "write"};
     const tf_last_write_phase_t *phase = (const tf_last_write_phase_t *)base;
-    tf_text_printf(text, "%s: vector %d", steps[phase->step], phase->vector);
+    tf_text_printf(text, "%s: vector %d", steps[phase->step], phase->lanes.vector);
     tf_launch_print(&phase->launch, text);
 }
 
@@ -38,10 +38,10 @@ static tfold_status_t last_write_build(tf_plan_t *plan) {
     bool started;
     TF_TRY(tf_scatter_start(plan, false, &started));
     for (phase.step = TF_WRITE_CLEAR; phase.step <= TF_WRITE_WRITE; phase.step++) {
-        phase.vector = phase.step == TF_WRITE_WRITE ? tf_scatter_vector(plan) : 1;
-        phase.vectors = phase.step == TF_WRITE_WRITE ? problem->width / phase.vector : 1;
+        phase.lanes =
+            phase.step == TF_WRITE_WRITE ? tf_scatter_lanes(plan) : (tf_lanes_t){1, false, 1};
         phase.launch.groups =
-            tf_ceil_div(problem->entries * phase.vectors, phase.launch.group_size);
+            tf_ceil_div(problem->entries * phase.lanes.count, phase.launch.group_size);
         TF_TRY(tf_plan_launch(plan, TF_PHASE_LAST_WRITE, &phase.launch, sizeof phase,
                               print_last_write));
     }

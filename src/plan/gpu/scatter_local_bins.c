@@ -6,14 +6,6 @@
 /* Groups of one warp that stand for one ordinary group. */
 #define ORDERED_GROUPS 16
 
-static bool lines_are_inner(const tf_scatter_t *problem) {
-    const tf_operand_t *updates = &problem->operand[TFOLD_ARG_UPDATES];
-    if (problem->width == 1) return problem->batch_inner;
-    return tf_abs(tf_address_stride(&updates->slice)) <=
-               tf_abs(tf_address_stride(&updates->along)) ||
-           problem->length == 1;
-}
-
 /* Gives the number of chunks, or 0 with `why` set. */
 static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
@@ -28,7 +20,8 @@ static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t 
     const int64_t wanted = (int64_t)plan->caps->compute_units *
                            tf_tuning(plan->caps)->bins_groups_per_unit *
                            (phase->ordered ? ORDERED_GROUPS : 1);
-    phase->lines_inner = lines > 1 && lines_are_inner(problem);
+    phase->lines_inner =
+        tf_scatter_slices_are_inner(problem) || (problem->batch_inner && problem->width == 1);
 
     /* Enough lines to fill a tile, and where they interleave, a cache line. */
     int64_t group_lines = tf_max(tile / problem->length, 1);
@@ -71,7 +64,7 @@ static bool local_bins_suit(const tf_plan_t *plan, tf_reason_t *why) {
                          problem->keys);
     if (tf_max(problem->entries, problem->keys) * problem->width <= tuning->few_updates)
         return true;
-    if (problem->width * bytes > tuning->wide_slice_bytes)
+    if (tf_scatter_slices_are_inner(problem) && problem->width * bytes > tuning->wide_slice_bytes)
         return tf_refuse(why, "slices of %" PRId64 " bytes are gathered faster",
                          problem->width * bytes);
     return true;
@@ -82,7 +75,7 @@ static tfold_status_t local_bins_build(tf_plan_t *plan) {
     tf_bins_phase_t phase;
     tf_reason_t why;
     const int64_t chunks = shape(&phase, plan, &why);
-    TF_TRY(tf_scatter_start(plan, true, &phase.started));
+    TF_TRY(tf_scatter_start(plan, !tf_scatter_misses_most(problem), &phase.started));
     phase.step = TF_BINS_LINES;
     phase.settles = chunks == 1;
     phase.launch.groups = phase.line_blocks * chunks;

@@ -7,8 +7,10 @@
 
 /* Buckets to aim at: as many as one pass of the sort makes, and enough to fill the device. */
 #define BUCKET_BITS 8
-/* Partial results that a bucket can merge within the accuracy rule. */
-#define MAX_CHUNKS 4096
+/* Partial results merge in runs, so that one bucket with all the updates is not left to one group,
+ * and so that its chain of additions stays within the accuracy rule. */
+#define JOINED_CHUNKS 32
+#define MAX_CHUNKS (128 * JOINED_CHUNKS)
 
 static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
@@ -23,11 +25,8 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     phase->sorted.shift = (int)tf_clamp(tf_ceil_log2(problem->keys) - BUCKET_BITS, 0,
                                         tf_ceil_log2(tf_floor_pow2(capacity / problem->width)));
     phase->sorted.range_count = tf_ceil_div(problem->keys, (int64_t)1 << phase->sorted.shift);
-    phase->sorted.carries_values = problem->width == 1 && !problem->fetches &&
-                                   tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
-
+    phase->sorted.carries_values = tf_scatter_can_carry_values(plan);
     phase->sorted.may_pad = true;
-    phase->launch.registers = tf_tuning(plan->caps)->bins_registers;
     const int64_t entries = tf_sorted_capacity(plan, &phase->sorted);
 
     /* What is left of a crowded bucket is under two chunks. A chunk starts on no padding. */
@@ -68,14 +67,17 @@ static tfold_status_t partition_build(tf_plan_t *plan) {
     shape(&phase, plan, &why);
     tf_sorted_reserve(plan, &phase.sorted);
     TF_TRY(tf_scatter_sort(plan, &phase.sorted));
-    TF_TRY(tf_scatter_start(plan, true, &phase.started));
+    TF_TRY(tf_scatter_start(plan, !tf_scatter_misses_most(problem), &phase.started));
 
     const int64_t chunks = phase.launch.groups;
     tf_bins_resize(&phase, problem->width << phase.sorted.shift);
     phase.cells = tf_cells_reserve(plan, chunks * phase.bins, tf_bins_have_tally(plan));
+    phase.joined = chunks > 2 * JOINED_CHUNKS ? JOINED_CHUNKS : 1;
     phase.step = TF_BINS_CHUNKS;
 
     if (chunks > 0) TF_TRY(tf_bins_add(plan, &phase));
+    phase.step = TF_BINS_MERGE;
+    if (phase.joined > 1) TF_TRY(tf_bins_add(plan, &phase));
     phase.step = TF_BINS_BUCKETS;
     phase.settles = true;
     phase.launch.groups = phase.sorted.range_count;

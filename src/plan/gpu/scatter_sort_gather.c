@@ -12,12 +12,12 @@ static void print_gather(const tf_phase_t *base, tf_text_t *text) {
     static const char *const steps[] = {"chunks", "chunks of partials", "keys", "named keys"};
     const tf_gather_phase_t *phase = (const tf_gather_phase_t *)base;
     tf_text_printf(text, "gather %s: %" PRId64 ", vector %d, unroll %d", steps[phase->step],
-                   phase->units, phase->vector, phase->unroll);
+                   phase->units, phase->lanes.vector, phase->unroll);
     tf_launch_print(&phase->launch, text);
 }
 
 static tf_sorted_t sorted_by_key(const tf_scatter_t *problem) {
-    return (tf_sorted_t){.range_count = tf_scatter_is_sparse(problem) ? 0 : problem->keys};
+    return (tf_sorted_t){.range_count = tf_scatter_misses_most(problem) ? 0 : problem->keys};
 }
 
 /* Lays the sorted entries out as in an empty scratchpad, but in the index plan. */
@@ -54,18 +54,21 @@ static tfold_status_t add_step(tf_plan_t *plan, tf_gather_phase_t *phase, tf_gat
     phase->step = step;
     phase->units = units;
     /* A level is little work, which many work-items finish sooner. */
-    phase->vector = step == TF_GATHER_LEVEL ? 1 : tf_scatter_vector(plan);
-    phase->aligned = updates_are_aligned(&problem->operand[TFOLD_ARG_UPDATES], phase->vector);
+    phase->lanes = tf_scatter_lanes(plan);
+    if (step == TF_GATHER_LEVEL)
+        phase->lanes = (tf_lanes_t){1, false, phase->lanes.count * phase->lanes.vector};
+    phase->units_inner =
+        step != TF_GATHER_LEVEL && phase->lanes.count > 1 && !tf_scatter_slices_are_inner(problem);
+    phase->aligned = updates_are_aligned(&problem->operand[TFOLD_ARG_UPDATES], phase->lanes.vector);
     phase->unroll = last ? tuning->gather_unroll : tuning->chunk_unroll;
-    phase->launch.registers = last ? tuning->gather_registers : 0;
-    phase->launch.groups =
-        tf_ceil_div(units * (plan->scatter->width / phase->vector), phase->launch.group_size);
+    phase->launch.groups = tf_ceil_div(units * phase->lanes.count, phase->launch.group_size);
     return tf_plan_launch(plan, TF_PHASE_GATHER, &phase->launch, sizeof *phase, print_gather);
 }
 
 static tfold_status_t add_levels(tf_plan_t *plan, tf_gather_phase_t *phase) {
     const tf_scatter_t *problem = plan->scatter;
-    const int64_t chunk_bytes = problem->width * tf_op_acc_bytes(&problem->op);
+    const tf_lanes_t lanes = tf_scatter_lanes(plan);
+    const int64_t chunk_bytes = lanes.count * lanes.vector * tf_op_acc_bytes(&problem->op);
     int64_t chunks = 0;
     for (int64_t longest = problem->length;
          !problem->fetches && longest > (phase->levels ? TOP_LEVEL_CHUNKS : 128);
@@ -92,6 +95,7 @@ static tfold_status_t sort_gather_build(tf_plan_t *plan) {
         phase.sorted = in_index_plan(plan);
     } else {
         phase.sorted = sorted_by_key(problem);
+        phase.sorted.carries_values = tf_scatter_can_carry_values(plan);
         tf_sorted_reserve(plan, &phase.sorted);
         TF_TRY(tf_scatter_sort(plan, &phase.sorted));
     }

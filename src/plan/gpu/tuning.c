@@ -15,8 +15,6 @@ static const tf_tuning_t nvidia = {
     .slab_loads = 4,
     .column_items_per_unit = 768,
     .long_row_group_size = 512,
-    .row_registers = 64,
-    .column_registers = 80,
     .small_bytes = 1 << 20,
     .cache_bytes = 20 << 20,
     .gather_group_size = 128,
@@ -29,8 +27,6 @@ static const tf_tuning_t nvidia = {
     .few_updates = 1 << 18,
     .last_group_share = 8,
     .chunk_unroll = 8,
-    .sort_registers = 80,
-    .bins_registers = 64,
 };
 
 /* The same shapes, with shorter unrolled loops, which other compilers build much faster. */

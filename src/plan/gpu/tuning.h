@@ -36,8 +36,6 @@ typedef struct {
     /* Up to this many updates, launches cost more than the work. */
     int few_updates;
 
-    /* Limits on registers, which keep several groups on a compute unit; 0 for none. */
-    int row_registers, column_registers, sort_registers, bins_registers, gather_registers;
 } tf_tuning_t;
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps);
