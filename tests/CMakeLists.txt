@@ -81,8 +81,9 @@ endif()
 tfold_add_suites(plans SUITES imagined_devices ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=4000)
 
 tfold_add_suites(ocl SUITES ${small_suites} ENVIRONMENT ${opencl} ${unoptimised})
+# These run the kernels in the forms that a GPU gets.
 tfold_add_suites(ocl SUITES ${large_suites} ${random_suites} bin_limits
-                 ENVIRONMENT ${opencl} TFOLD_TEST_PROBLEMS=12)
+                 ENVIRONMENT ${opencl} TFOLD_TEST_PROBLEMS=12 TFOLD_OCL_FEW_BUILDS=0)
 tfold_add_test(ocl_driver_files COMMAND Python3::Interpreter ${driver_tests}/test_files.py
                ENVIRONMENT ${opencl} ${unoptimised})
 

@@ -39,6 +39,7 @@ static const struct {
 #if TESTS_HAVE_OPENCL
     {"blob_processes", add_blob_processes, OPENCL},
     {"interop", add_interop, OPENCL},
+    {"changing_shapes", add_changing_shapes, OPENCL},
     {"bin_limits", add_bin_limits, OPENCL},
     {"lesser_device", add_lesser_device, OPENCL},
     {"imagined_devices", add_imagined_devices, CPU},

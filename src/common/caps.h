@@ -13,6 +13,9 @@ typedef struct {
     bool ptx;
     bool atomics32, atomics64;
     bool exact_division;
+    /* Builds matter more than the last of the speed, so sizes stay out of kernels where they can.
+     */
+    bool few_builds;
     int compute_units;
     int max_group_size;
     int64_t local_bytes;

@@ -85,7 +85,7 @@ static void put_term(tf_kernel_t *k, const tf_step_t *step, const tf_step_t *ori
     tf_put(k, step->divisor > 1 ? " + DIVIDE(" : " + ");
     put_dividend(k, step, origin);
     if (step->divisor > 1) put_divisor(k, step->divisor);
-    if (step->factor == 1) return;
+    if (step->factor == 1 && !k->general) return;
     tf_put(k, " * ");
     tf_put_word(k, step->factor);
 }
@@ -97,6 +97,7 @@ void tf_put_address(tf_kernel_t *k, const tf_address_t *address) {
     else
         tf_put(k, "(index_t)0");
     const tf_step_t *origin = address->step;
+    if (k->general && address->count == 0) put_term(k, &(tf_step_t){.divisor = 1}, origin);
     for (const tf_step_t *step = address->step; step < address->step + address->count; step++) {
         if (step->role == TF_STEP_ORIGIN) origin = step;
         if (step->role == TF_STEP_OFFSET || step->role == TF_STEP_BLOCK) put_term(k, step, origin);
@@ -143,7 +144,7 @@ void tf_emit_divisor(tf_kernel_t *k, const char *name, int64_t value) {
 }
 
 void tf_emit_extent(tf_kernel_t *k, const char *name, int64_t value) {
-    if (value != 1) {
+    if (value != 1 || k->general) {
         tf_emit_divisor(k, name, value);
         return;
     }

@@ -199,7 +199,7 @@ static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase
 
         tf_emit_value(k, "SHIFT", phase->sorted.shift);
         tf_emit_value(k, "CROWDED", phase->crowded);
-        tf_emit_constant(k, "JOINED", phase->joined);
+        (k->general ? tf_emit_value : tf_emit_constant)(k, "JOINED", phase->joined);
     }
 }
 

@@ -59,6 +59,7 @@ size_t tf_jit_values_bytes(const tf_kernel_t *kernel) {
 
 tfold_status_t tf_jit_phase(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *phase) {
     memset(k, 0, offsetof(tf_kernel_t, buffer));
+    k->general = plan->caps->few_builds;
     k->index_bytes = tf_plan_is_wide(plan) ? 8 : 4;
     if (phase->kind == TF_PHASE_FILL) {
         emit_fill(k, plan, (const tf_fill_phase_t *)phase);

@@ -26,6 +26,8 @@ typedef struct {
     int group_size;
     bool skipped_in_place;
 
+    /* Strides and extents of 0 or 1 are run-time values too. */
+    bool general;
     int index_bytes;
     int buffer_count, wide_count, word_count;
     /* TFOLD_ARG_ values, or TF_ARG_STREAM. */

@@ -103,6 +103,15 @@ static tfold_status_t read_limits(tf_device_t *device, tf_caps_t *caps) {
     return TFOLD_SUCCESS;
 }
 
+/* A compiler for a CPU takes about a second for each kernel. */
+static tfold_status_t read_few_builds(cl_device_id id, tf_caps_t *caps) {
+    cl_device_type type;
+    TF_TRY(query(id, CL_DEVICE_TYPE, sizeof type, &type));
+    const char *asked = getenv("TFOLD_OCL_FEW_BUILDS");
+    caps->few_builds = asked && *asked ? strcmp(asked, "1") == 0 : !(type & CL_DEVICE_TYPE_GPU);
+    return TFOLD_SUCCESS;
+}
+
 static tfold_status_t read_svm(tf_device_t *device, const char *version) {
     if (!tf_cl.EnqueueSVMMemFill || strncmp(version, "OpenCL 1.", strlen("OpenCL 1.")) == 0)
         return TFOLD_SUCCESS;
@@ -126,6 +135,7 @@ static tfold_status_t read_identity(tf_device_t *device, tfold_engine_t *engine)
 
 static tfold_status_t describe(tf_device_t *device, tfold_engine_t *engine) {
     TF_TRY(read_limits(device, &engine->caps));
+    TF_TRY(read_few_builds(device->id, &engine->caps));
     TF_TRY(read_identity(device, engine));
     tf_text_t extensions = {0};
     tfold_status_t status = append_text(device->id, CL_DEVICE_EXTENSIONS, &extensions);

@@ -18,6 +18,7 @@ int tf_scatter_rank_bytes(const tf_scatter_t *problem) {
 tf_lanes_t tf_scatter_lanes(const tf_plan_t *plan) {
     static const int args[] = {TFOLD_ARG_UPDATES, TFOLD_ARG_SRC, TFOLD_ARG_DST};
     const tf_scatter_t *problem = plan->scatter;
+    if (plan->caps->few_builds) return (tf_lanes_t){1, false, problem->width};
     const int lanes = tf_tuning(plan->caps)->lane_bytes / tf_op_acc_bytes(&problem->op);
     int64_t vector = TF_PACKET_BYTES / tf_scatter_element_bytes(plan);
     if (!problem->fetches) vector = tf_min(vector, tf_floor_pow2(lanes));
@@ -35,7 +36,8 @@ tf_lanes_t tf_scatter_lanes(const tf_plan_t *plan) {
 
 bool tf_scatter_can_carry_values(const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    return problem->width == 1 && !problem->fetches && problem->op.fold != TF_FOLD_ARG &&
+    return problem->width == 1 && !plan->caps->few_builds && !problem->fetches &&
+           problem->op.fold != TF_FOLD_ARG &&
            tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
 }
 
@@ -53,7 +55,7 @@ bool tf_scatter_misses_most(const tf_scatter_t *problem) {
 }
 
 bool tf_scatter_is_sparse(const tf_scatter_t *problem) {
-    return problem->keys == 0 || problem->keys / 8 > problem->entries + 1024;
+    return problem->keys == 0 || problem->keys / 6 > problem->entries + 1024;
 }
 
 bool tf_scatter_needs_counts(const tf_plan_t *plan) {

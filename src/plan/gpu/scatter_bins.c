@@ -70,10 +70,14 @@ int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t
     const int64_t fits = plan->caps->local_bytes / 4 / phase->words;
     phase->launch.group_size = (int)tf_min(phase->launch.group_size, tf_floor_pow2(fits));
     const int64_t most_owned = MAX_OWNED / tf_max(tf_op_acc_bytes(&plan->scatter->op) / 8, 1);
-    return tf_min(fits / phase->launch.group_size, most_owned) * phase->launch.group_size;
+    const int64_t capacity =
+        tf_min(fits / phase->launch.group_size, most_owned) * phase->launch.group_size;
+    if (plan->caps->few_builds) phase->bins = (int)capacity;
+    return capacity;
 }
 
 void tf_bins_resize(tf_bins_phase_t *phase, int64_t bins) {
+    if (phase->bins >= bins) return;
     phase->bins =
         (int)(phase->ordered ? tf_ceil_pow2(bins) : tf_round_up(bins, phase->launch.group_size));
 }

@@ -38,7 +38,8 @@ static int shape(tf_sort_phase_t *phase, const tf_plan_t *plan, const tf_sorted_
         group_size = (int)tf_min(group_size, 1 << bits);
     }
     /* Small tiles spread a small problem over the device. */
-    const int64_t share = entries / group_size / plan->caps->compute_units;
+    const int64_t share =
+        plan->caps->few_builds ? items : entries / group_size / plan->caps->compute_units;
     while (items > 1 &&
            (!move_fits(plan, group_size, 1 << bits, items, 1) || (items > 4 && items > share)))
         items /= 2;
@@ -51,8 +52,8 @@ static int shape(tf_sort_phase_t *phase, const tf_plan_t *plan, const tf_sorted_
                                .shift = sorted->shift,
                                .bits = (int)tf_ceil_div(key_bits, passes),
                                .items = items};
-    phase->digits = (int)tf_max(1 << phase->bits, group_size);
-    const bool pads = sorted->may_pad && passes == 1 &&
+    phase->digits = (int)tf_max(1 << (plan->caps->few_builds ? bits : phase->bits), group_size);
+    const bool pads = sorted->may_pad && !plan->caps->few_builds && passes == 1 &&
                       (int64_t)group_size * items >= (int64_t)SECTOR_PAIRS * phase->digits &&
                       entries < INT32_MAX / 2 &&
                       move_fits(plan, group_size, phase->digits, items, SECTOR_PAIRS);
