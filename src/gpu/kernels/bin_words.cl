@@ -23,7 +23,8 @@
 #define NOT_FINITE (2 * TF_BIAS + 1)
 
 TF_INLINE uint lead_of(acc_t acc) {
-    const uint exponent = (uint)(TF_R(tf_bits)(fabs(acc.sum)) >> TF_MANTISSA);
+    /* fabs() may leave the sign of a NaN. */
+    const uint exponent = (uint)(TF_R(tf_bits)(acc.sum) >> TF_MANTISSA) & NOT_FINITE;
     return max(exponent, 1U) << COUNT_BITS;
 }
 

@@ -43,6 +43,17 @@ TF_INLINE void deposit_tile(const call_t *call, __local uint *words, const share
         count[i] += count[i - 1];
         bin[i - 1] = NO_BIN;
     }
+#if TF_PTX && STEP_IS_LINES && !LINES_INNER
+    /* Here a work-item's items lie in different lines, and it is the warp that holds a run. */
+    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
+        if (warp_may_hold(bin[i] != warp_read(bin[i], 0, 0))) continue;
+        for (uint distance = 1; distance < WARP; distance *= 2) {
+            acc[i] = op_merge(acc[i], acc_from_above(acc[i], distance), o);
+            count[i] += shuffle_down(count[i], distance);
+        }
+        if (local_id() % WARP != 0) bin[i] = NO_BIN;
+    }
+#endif
     /* Here, after the loads, the words are known to be clear. */
     local_barrier();
 #if HAS_LEAD

@@ -27,6 +27,15 @@ typedef union {
     uint word[ACC_WORDS];
 } acc_words_t;
 
+#if TF_PTX
+TF_INLINE acc_t acc_from_above(acc_t acc, uint distance) {
+    acc_words_t moved = {acc};
+    TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) moved.word[i] =
+        shuffle_down(moved.word[i], distance);
+    return moved.acc;
+}
+#endif
+
 #define REAL(i) TF_R(tf_from_bits)((TF_REAL_UNSIGNED)WIDE(i))
 
 TF_INLINE TF_OPTIONS options_of(const call_t *call) {

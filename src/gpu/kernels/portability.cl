@@ -67,9 +67,10 @@ TF_INLINE uint computed_now(uint x) {
 /* For data that is read once, and should not push anything else out of the cache. */
 TF_INLINE uint4 load_once(const __global uint4 *at) {
     uint x, y, z, w;
-    __asm__("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
-            : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
-            : "l"(at));
+    /* Without `volatile` the compiler may run the load before the test that guards it. */
+    __asm__ volatile("ld.global.cs.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(x), "=r"(y), "=r"(z), "=r"(w)
+                     : "l"(at));
     return (uint4)(x, y, z, w);
 }
 

@@ -31,11 +31,7 @@ TF_INLINE void merge_team(const call_t *call, acc_t *acc, seat_t seat, __local a
 #if TF_PTX
     for (uint distance = (uint)WIDTH; distance < WIDTH * WARP_TEAM; distance *= 2) {
         TF_UNROLL for (int lane = 0; lane < LANES; lane++) {
-            acc_words_t other = {acc[lane]};
-            TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) {
-                other.word[i] = shuffle_down(other.word[i], distance);
-            }
-            acc[lane] = op_merge(acc[lane], other.acc, o);
+            acc[lane] = op_merge(acc[lane], acc_from_above(acc[lane], distance), o);
         }
     }
 #endif
