@@ -76,12 +76,23 @@ TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {
 TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int n, tf_u32 valid,
                              const TF_OPTIONS *o) {
     (void)pos;
+#if TF_CAT(TF_HAS_EXACT_MAX_, TF_VAL_NAME)
+    TF_VAL best = -INFINITY;
+    TF_UNROLL for (int i = 0; i < n; i++) {
+        const TF_VAL value = o->flags & TF_LOWEST ? -TF_OP(map)(x[i], o) : TF_OP(map)(x[i], o);
+        best =
+            TF_V(tf_exact_max)(best, valid >> i & 1U ? value : best, !(o->flags & TF_IGNORE_NAN));
+    }
+    const TF_ACC block = {TF_OP(key_of)(o->flags & TF_LOWEST ? -best : best, o)};
+    return TF_OP(merge)(acc, block, o);
+#else
     TF_UNROLL for (int i = 0; i < n; i++) {
         const TF_VAL_SIGNED key = TF_OP(key_of)(TF_OP(map)(x[i], o), o);
         const TF_ACC element = {valid >> i & 1U ? key : acc.key};
         acc = TF_OP(merge)(acc, element, o);
     }
     return acc;
+#endif
 }
 
 TF_INLINE TF_RESULT TF_OP(finish)(TF_ACC acc, bool second, const TF_OPTIONS *o) {

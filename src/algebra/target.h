@@ -48,6 +48,16 @@ TF_INLINE tf_f64 tf_log_fraction_f64(tf_f64 x) { return log(x); }
 #endif
 
 #if TF_PTX
+/* One instruction that orders -0 below +0, and keeps or drops NaN. */
+#define TF_HAS_EXACT_MAX_f32 1
+TF_INLINE tf_f32 tf_exact_max_f32(tf_f32 a, tf_f32 b, bool keeps_nan) {
+    tf_f32 larger;
+    if (keeps_nan)
+        __asm__("max.NaN.f32 %0, %1, %2;" : "=f"(larger) : "f"(a), "f"(b));
+    else
+        __asm__("max.f32 %0, %1, %2;" : "=f"(larger) : "f"(a), "f"(b));
+    return larger;
+}
 TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
     tf_f32 power;
     __asm__("ex2.approx.ftz.f32 %0, %1;" : "=f"(power) : "f"(x * M_LOG2E_F));

@@ -35,8 +35,7 @@ TF_INLINE void fold_batch(const call_t *call, acc_t *acc, const batch_t *batch, 
                 const uint bits = batch->valid[first + step];
                 valid |= (ALONG_REDUCED ? bits : bits >> lane & 1U) << step * each;
                 TF_UNROLL for (int i = 0; i < each; i++) {
-                    x[step * each + i] =
-                        value_of(packet_get(&batch->packet[first + step], lane + i, ELEMENT_BYTES));
+                    x[step * each + i] = packet_value(&batch->packet[first + step], lane + i);
                     position[step * each + i] =
                         (TF_POS)(POSITION_KEPT(kept + lane) +
                                  POSITION_REDUCED(batch->reduced[first + step]) +

@@ -73,8 +73,7 @@ TF_INLINE void fold_entries(const call_t *call, acc_t *acc, stretch_t stretch, i
         load_entries(call, entry, stretch, first + UNROLL);
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) {
             TF_VAL x[UNROLL];
-            TF_UNROLL for (int i = 0; i < UNROLL; i++) x[i] =
-                value_of(packet_get(&packet[i], lane, DST_BYTES));
+            TF_UNROLL for (int i = 0; i < UNROLL; i++) x[i] = packet_value(&packet[i], lane);
             acc[lane] = op_fold(acc[lane], x, position, UNROLL, valid, o);
         }
     }

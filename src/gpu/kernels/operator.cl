@@ -43,14 +43,22 @@ TF_INLINE TF_OPTIONS options_of(const call_t *call) {
     return options;
 }
 
-TF_INLINE TF_VAL value_of(ulong bits) {
-#if TF_VAL_IS_FLOAT && TF_VAL_BITS == 32 && ELEMENT_BYTES <= 2
-    /* A small integer as the low bits of 2^23 spares the slow conversion unit. */
-    const uint bias = (uint)-tf_integer_min(ELEMENT_TYPE);
-    if (!tf_type_is_float(ELEMENT_TYPE) && ELEMENT_TYPE != TFOLD_BOOLEAN)
-        return as_float((uint)bits ^ (bias | as_uint(0x1p23F))) - (0x1p23F + (float)bias);
+TF_INLINE TF_VAL value_of(ulong bits) { return op_decode(bits, ELEMENT_TYPE); }
+
+TF_INLINE TF_VAL packet_value(const packet_t *packet, int i) {
+#if TF_PTX && TF_VAL_BITS == 32 && (ELEMENT_TYPE == TFOLD_S8 || ELEMENT_TYPE == TFOLD_U8)
+    /* Bytes leave time for five instructions each. One pick extends the sign, or makes the byte the
+     * low bits of 2^23, which spares the slow conversion unit. */
+    const uint word = packet->word[i / 4], byte = i % 4, sign = ELEMENT_TYPE == TFOLD_S8 ? 0x80 : 0;
+#if TF_VAL_IS_FLOAT
+    return as_float(pick_bytes(word ^ sign * 0x01010101U, as_uint(0x1p23F), 0x7440 | byte)) -
+           (0x1p23F + sign);
+#else
+    return (TF_VAL)pick_bytes(word, 0, sign ? 0x8880 + 0x1111 * byte : 0x4440 | byte);
 #endif
-    return op_decode(bits, ELEMENT_TYPE);
+#else
+    return value_of(packet_get(packet, i, ELEMENT_BYTES));
+#endif
 }
 
 #endif

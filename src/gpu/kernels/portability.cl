@@ -90,6 +90,12 @@ TF_INLINE void load_unaligned_words(uint *word, const __global char *at, int cou
 }
 
 /* These have no portable form: a plan uses them only where the device has PTX. */
+TF_INLINE uint pick_bytes(uint low, uint high, uint selector) {
+    uint bytes;
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(bytes) : "r"(low), "r"(high), "r"(selector));
+    return bytes;
+}
+
 TF_INLINE uint shuffle_down(uint x, uint distance) {
     uint y;
     __asm__ volatile("shfl.sync.down.b32 %0, %1, %2, 31, 0xffffffff;"

@@ -75,7 +75,7 @@ static tfold_status_t read_extensions(cl_device_id id, const char *extensions, t
         return TFOLD_SUCCESS;
     cl_uint major;
     TF_TRY(query(id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major));
-    caps->ptx = major >= 7;
+    caps->ptx = major >= 8;
     return TFOLD_SUCCESS;
 }
 

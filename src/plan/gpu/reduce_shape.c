@@ -6,6 +6,8 @@
 #define FIRST_CHAIN 64
 #define LATER_CHAIN 32
 #define WAVES 3
+/* Elements of a column batch. More cost registers and gain nothing. */
+#define MAX_BATCH 64
 
 int tf_reduce_element_bytes(const tf_plan_t *plan) {
     return (int)tfold_data_type_size(plan->reduction->op.element);
@@ -25,8 +27,14 @@ static int group_size_for(const tf_plan_t *plan, int wanted, int lanes) {
 }
 
 int tf_reduce_column_vector(const tf_plan_t *plan) {
-    const int lanes = tf_tuning(plan->caps)->lane_bytes / tf_op_acc_bytes(&plan->reduction->op);
-    return (int)tf_floor_pow2(tf_min(lanes, TF_PACKET_BYTES / tf_reduce_element_bytes(plan)));
+    const tf_op_t *op = &plan->reduction->op;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const int bytes = tf_reduce_element_bytes(plan);
+    /* These keep a position or a power for each element of the batch. */
+    const bool busy =
+        op->fold == TF_FOLD_ARG || op->fold == TF_FOLD_LOGSUMEXP || op->fold == TF_FOLD_POWERS;
+    const int lanes = tuning->column_bytes / (tf_op_acc_bytes(op) + tuning->column_unroll * bytes);
+    return (int)tf_floor_pow2(tf_min(tf_min(lanes, busy ? 4 : lanes), TF_PACKET_BYTES / bytes));
 }
 
 static bool strides_are_multiples(const tf_nest_t *nest, int from, int vector) {
@@ -98,7 +106,7 @@ void tf_shape_rows(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
 
     /* Eight vectors are one cache line, which a team should read whole. */
     const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
-    const int64_t line = tf_min(tf_ceil_pow2(batches), phase->vector > 1 ? 8 : 32);
+    const int64_t line = tf_min(tf_floor_pow2(batches), phase->vector > 1 ? 8 : 32);
     spread(phase, plan, 1, tf_max(line, tf_floor_pow2(batches / tuning->row_batches)));
 }
 
@@ -118,10 +126,8 @@ void tf_shape_columns(tf_reduce_phase_t *phase, const tf_plan_t *plan, int wides
     const int64_t run_vectors = tf_ceil_div(phase->run, phase->vector);
     phase->slots = kept / phase->run * run_vectors;
     phase->steps = tf_nest_size(&phase->reduced);
-    /* Narrow loads need more of them in flight, and longer blocks pay less for rescaling. */
-    const bool narrow = phase->first && phase->vector * tf_reduce_element_bytes(plan) <= 8 &&
-                        phase->steps >= (int64_t)8 * tuning->column_unroll;
-    phase->unroll = unroll_for(phase->steps, tuning->column_unroll * (narrow ? 2 : 1));
+    phase->unroll =
+        unroll_for(phase->steps, (int)tf_min(tuning->column_unroll, MAX_BATCH / phase->vector));
 
     /* Partial results come from the cache, where more work-items for each matter more than width.
      */

@@ -13,8 +13,8 @@ typedef struct {
     /* Reductions. Vectors that a work-item loads together, and batches of them that it should have
      * before a row gets more work-items. */
     int row_unroll, column_unroll, row_batches;
-    /* Vectors side by side in one group, and the most accumulator bytes in a work-item. */
-    int column_width, lane_bytes;
+    /* Vectors side by side in one group, and bytes of accumulators and loads in a work-item. */
+    int column_width, column_bytes;
     /* Runs shorter than this are read flat, and outputs with less than this go through slabs. */
     int short_run_bytes;
     /* Packets that a work-item stages for slabs. */
@@ -31,6 +31,8 @@ typedef struct {
     int sort_groups_per_unit, bins_groups_per_unit;
     /* Updates that a gather loads together: for a key, and for a chunk. */
     int gather_unroll, chunk_unroll;
+    /* Bytes of accumulators in one of its work-items. */
+    int lane_bytes;
     /* Slices of this many bytes are gathered whole. */
     int wide_slice_bytes;
     /* Up to this many updates, launches cost more than the work. */
