@@ -3,9 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static bool reserve(tf_text_t *text, size_t more) {
+bool tf_text_reserve(tf_text_t *text, size_t more) {
     if (text->failed) return false;
     if (text->length + more < text->capacity) return true;
     const size_t capacity = 2 * (text->length + more) + 256;
@@ -19,24 +18,8 @@ static bool reserve(tf_text_t *text, size_t more) {
     return true;
 }
 
-char *tf_text_extend(tf_text_t *text, size_t length) {
-    if (!reserve(text, length)) return NULL;
-    text->length += length;
-    text->data[text->length] = '\0';
-    return text->data + text->length - length;
-}
-
-void tf_text_append(tf_text_t *text, const void *bytes, size_t length) {
-    char *room = tf_text_extend(text, length);
-    if (room) memcpy(room, bytes, length);
-}
-
-void tf_text_puts(tf_text_t *text, const char *string) {
-    tf_text_append(text, string, strlen(string));
-}
-
 void tf_text_printf(tf_text_t *text, const char *format, ...) {
-    for (size_t length = 128; reserve(text, length);) {
+    for (size_t length = 128; tf_text_reserve(text, length);) {
         va_list args;
         va_start(args, format);
         const size_t room = text->capacity - text->length;

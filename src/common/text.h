@@ -3,6 +3,7 @@
 #define TF_COMMON_TEXT_H
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "common/status.h"
 
@@ -22,10 +23,28 @@ static inline tf_bytes_t tf_text_bytes(const tf_text_t *text) {
     return (tf_bytes_t){text->data, text->length};
 }
 
-/* Adds `length` bytes for the caller to fill. NULL if memory runs out. */
-char *tf_text_extend(tf_text_t *text, size_t length);
-void tf_text_append(tf_text_t *text, const void *bytes, size_t length);
-void tf_text_puts(tf_text_t *text, const char *string);
+/* Makes room for `more` bytes and a closing zero. */
+bool tf_text_reserve(tf_text_t *text, size_t more);
+
+/* Adds `length` bytes for the caller to fill. NULL if memory runs out. These three are inline
+ * because writing a kernel's constants is most of the cost of a new primitive. */
+static inline char *tf_text_extend(tf_text_t *text, size_t length) {
+    if (text->length + length >= text->capacity && !tf_text_reserve(text, length)) return NULL;
+    char *room = text->data + text->length;
+    text->length += length;
+    room[length] = '\0';
+    return room;
+}
+
+static inline void tf_text_append(tf_text_t *text, const void *bytes, size_t length) {
+    char *room = tf_text_extend(text, length);
+    if (room) memcpy(room, bytes, length);
+}
+
+static inline void tf_text_puts(tf_text_t *text, const char *string) {
+    tf_text_append(text, string, strlen(string));
+}
+
 TF_PRINTF(2) void tf_text_printf(tf_text_t *text, const char *format, ...);
 /* Never NULL. */
 const char *tf_text_str(const tf_text_t *text);

@@ -4,8 +4,6 @@
 
 #include "algebra/target.h"
 
-void tf_put(tf_kernel_t *k, const char *text) { tf_text_puts(&k->constants, text); }
-
 void tf_put_number(tf_kernel_t *k, int64_t number) {
     char digits[21], *at = digits + sizeof digits;
     for (uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
@@ -15,13 +13,14 @@ void tf_put_number(tf_kernel_t *k, int64_t number) {
     tf_text_append(&k->constants, at, (size_t)(digits + sizeof digits - at));
 }
 
-static void put_numbered(tf_kernel_t *k, const char *before, int64_t number, const char *after) {
+static inline void put_numbered(tf_kernel_t *k, const char *before, int64_t number,
+                                const char *after) {
     tf_put(k, before);
     tf_put_number(k, number);
     tf_put(k, after);
 }
 
-static void begin(tf_kernel_t *k, const char *prefix, const char *name, const char *suffix) {
+static inline void begin(tf_kernel_t *k, const char *prefix, const char *name, const char *suffix) {
     tf_put(k, "\n#define ");
     tf_put(k, prefix);
     tf_put(k, name);

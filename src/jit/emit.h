@@ -25,7 +25,7 @@ void tf_emit_address(tf_kernel_t *k, const char *name, const char *suffix,
                      const tf_address_t *address);
 
 /* Parts of a line. */
-void tf_put(tf_kernel_t *k, const char *text);
+static inline void tf_put(tf_kernel_t *k, const char *text) { tf_text_puts(&k->constants, text); }
 void tf_put_number(tf_kernel_t *k, int64_t number);
 void tf_put_word(tf_kernel_t *k, int64_t value);
 void tf_put_real(tf_kernel_t *k, double value, tfold_data_type_t real);

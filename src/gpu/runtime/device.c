@@ -59,7 +59,7 @@ static tfold_status_t append_text(cl_device_id id, cl_device_info what, tf_text_
     size_t size;
     TF_TRY(tf_cl_check(tf_cl.GetDeviceInfo(id, what, 0, NULL, &size), "query the device"));
     char *room = tf_text_extend(text, size);
-    if (!room) return tf_no_memory("the device's description");
+    if (text->failed) return tf_no_memory("the device's description");
     TF_TRY(query(id, what, size, room));
     text->length = strlen(text->data);
     return TFOLD_SUCCESS;
