@@ -10,6 +10,8 @@
 #include "suites/suites.h"
 #include "support/problems.h"
 
+#define DRIVER "${TFOLD_DRIVER:-benchdnn-lite} --engine=${TFOLD_TEST_ENGINE:-cpu}"
+
 /* What checking the problem on a new engine writes to standard error. */
 static const char *log_of(const bd_problem_t *problem, const char *verbosity) {
     tfold_engine_t *engine = another_engine(verbosity);
@@ -53,9 +55,21 @@ START_TEST(logged_line_replays_in_the_driver) {
 
     bd_text_t verdict = {0};
     bd_append(&verdict, "1:PASSED (%s)", field[3]);
-    const char *output =
-        output_of("${TFOLD_DRIVER:-benchdnn-lite} --engine=${TFOLD_TEST_ENGINE:-cpu} %s", field[5]);
+    const char *output = output_of(DRIVER " %s", field[5]);
     ck_assert_msg(count_lines(output, verdict.chars) == 1, "%s", output);
+}
+END_TEST
+
+/* Refusals are logged when a problem is planned, and so not on a hit. */
+START_TEST(environment_sets_the_cache_capacity) {
+    int lines[2];
+    for (int capacity = 0; capacity < 2; capacity++)
+        lines[capacity] = count_lines(output_of("TFOLD_VERBOSE=2 TFOLD_CACHE_CAPACITY=%d " DRIVER
+                                                " --stag=ba 64x9:64x1 64x9:64x1",
+                                                capacity),
+                                      "tfold,refusal,");
+    ck_assert_int_gt(lines[1], 0);
+    ck_assert_int_eq(lines[0], 2 * lines[1]);
 }
 END_TEST
 
@@ -116,5 +130,6 @@ void add_verbose(TCase *tests) {
     tcase_add_loop_test(tests, logged_line_replays_in_the_driver, 0, 2);
     tcase_add_loop_test(tests, any_problem_reads_back_as_itself, TFOLD_PRIMITIVE_REDUCTION,
                         TFOLD_PRIMITIVE_SCATTER + 1);
+    tcase_add_test(tests, environment_sets_the_cache_capacity);
     tcase_add_test(tests, dump_holds_each_built_source);
 }
