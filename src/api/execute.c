@@ -119,7 +119,8 @@ tfold_status_t tf_execute_placed(const tf_recipe_t *recipe, tfold_stream_t *stre
                                  tf_call_t *call) {
     if (stream->engine != recipe->engine)
         return tf_invalid("the primitive and the stream belong to different engines");
-    if (is_needed(recipe, TFOLD_ARG_INDEX_PLAN) && recipe->plan.scatter->entries &&
+    const tf_scatter_t *scatter = recipe->plan.scatter;
+    if (scatter && scatter->entries && is_needed(recipe, TFOLD_ARG_INDEX_PLAN) &&
         !call->arg[TFOLD_ARG_INDEX_PLAN].buffer)
         return tf_invalid("a prepared scatter needs an index plan");
     TF_TRY(check_places(recipe, call));

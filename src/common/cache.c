@@ -67,8 +67,10 @@ void tf_cache_release(tf_cache_entry_t *entry) {
 
 /* Takes an entry out and chains it to `*dropped`, to be released once the lock is. */
 static void unlist(cache_t *cache, tf_cache_entry_t *entry, tf_cache_entry_t **dropped) {
+    // NOLINTBEGIN(clang-analyzer-core.NullDereference): both hold the entry, so neither is empty
     HASH_DELETE(hh, cache->table, entry);
     DL_DELETE(cache->by_use, entry);
+    // NOLINTEND(clang-analyzer-core.NullDereference)
     entry->listed = false;
     cache->stats.size--;
     LL_PREPEND(*dropped, entry);

@@ -150,7 +150,7 @@ bool tf_md_equal(const tfold_memory_desc_t *a, const tfold_memory_desc_t *b) {
 
 bool tf_md_overlaps_itself(const tfold_memory_desc_t *md) {
     const tfold_layout_t *layout = &md->layout;
-    int order[TFOLD_MAX_NDIMS];
+    int order[TFOLD_MAX_NDIMS] = {0};
     tf_layout_order(layout, order);
     int64_t span = tile_elements(layout);
     for (int i = layout->ndims - 1; i >= 0 && md->elements; i--) {

@@ -39,7 +39,7 @@ static void expect_slot(int slot, const int64_t values[3]) {
     int64_t got[3];
     CL_OK(clEnqueueReadBuffer(host.queue, host.buffer, CL_TRUE, (size_t)slot * SLOT, sizeof got,
                               got, 0, NULL, NULL));
-    ck_assert_mem_eq(got, values, sizeof got);
+    for (int i = 0; i < BD_LENGTH(got); i++) ck_assert_int_eq(got[i], values[i]);
 }
 
 static tfold_memory_t *wrap(int slot, cl_mem buffer, size_t offset) {

@@ -1,5 +1,6 @@
 #include "base/problem.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/number.h"
@@ -93,7 +94,7 @@ static bool get_post_op_input(const bd_problem_t *problem, int position, bd_argu
     *argument = (bd_argument_t){op->type, {.shape = problem->dst.shape}};
     for (int axis = 0; axis < problem->dst.shape.ndims; axis++)
         if (!(op->mask >> axis & 1)) argument->operand.shape.dims[axis] = 1;
-    strcpy(argument->operand.tag, *op->tag ? op->tag : "abx");
+    snprintf(argument->operand.tag, sizeof argument->operand.tag, "%s", *op->tag ? op->tag : "abx");
     resolve_any(&argument->operand);
     return true;
 }

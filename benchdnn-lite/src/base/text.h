@@ -6,7 +6,7 @@
 
 #include "benchdnn.h"
 
-#define BD_PRINTF(format_at) __attribute__((format(printf, format_at, format_at + 1)))
+#define BD_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #define BD_LENGTH(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 void bd_clear(bd_text_t *text);

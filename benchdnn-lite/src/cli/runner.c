@@ -78,7 +78,7 @@ static bool time_job(bd_runner_t *runner, const bd_job_t *job, bd_report_t *repo
         return false;
     double bytes = bd_problem_bytes(problem), floor_us = bd_floor_us(&runner->floor, bytes);
     entry.ratio = entry.microseconds / floor_us;
-    strcpy(entry.impl, report->impl);
+    memcpy(entry.impl, report->impl, sizeof entry.impl);
     bd_append(figures, " %.2f us, %.1f GB/s, %.2fx floor:", entry.microseconds,
               bytes / entry.microseconds / 1000, entry.ratio);
     if (job->from_sweep) bd_rank(&runner->ranking, &entry);

@@ -13,7 +13,8 @@ enum { MAGIC_SIZE = sizeof BD_NPY_MAGIC - 1, LONGEST_PREFIX = MAGIC_SIZE + 6 };
 char bd_npy_kind(tfold_data_type_t type) {
     if (type == TFOLD_BOOLEAN) return 'b';
     if (type == TFOLD_BF16) return 'u';
-    return bd_types[type].is_float ? 'f' : bd_types[type].is_signed ? 'i' : 'u';
+    if (bd_types[type].is_float) return 'f';
+    return bd_types[type].is_signed ? 'i' : 'u';
 }
 
 /* The header is the text of a Python dictionary. Each reader skips the spaces before its token. */
@@ -178,6 +179,6 @@ bool bd_npy_read_header(const char *path, bd_npy_header_t *header, bd_text_t *er
 }
 
 bool bd_npy_read_data(const char *path, bd_tensor_t *tensor, bd_text_t *error) {
-    bd_npy_header_t header;
+    bd_npy_header_t header = {0};
     return read_file(path, &header, tensor, error);
 }

@@ -37,7 +37,7 @@ static void write_batch(void *context, const bd_batch_t *batch) {
     for (int i = 0; i < batch->count; i++)
         memcpy(packed + (size_t)i * size, bd_tensor_element(writing->tensor, batch->offsets[i]),
                size);
-    fwrite(packed, size, (size_t)batch->count, writing->file);
+    (void)fwrite(packed, size, (size_t)batch->count, writing->file);
 }
 
 static bool write_and_close(FILE *file, const bd_tensor_t *tensor) {

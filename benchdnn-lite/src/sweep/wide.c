@@ -38,7 +38,7 @@ static void draw_tag(bd_dice_t *dice, int ndims, int blocks, char tag[BD_WORD_SI
 /* Transposed and sliced; an input also reversed and broadcast. */
 static void draw_strides(bd_dice_t *dice, const bd_shape_t *shape, bool is_input,
                          bd_shape_t *strides) {
-    int order[TFOLD_MAX_NDIMS];
+    int order[TFOLD_MAX_NDIMS] = {0};
     draw_axis_order(dice, shape->ndims, order);
     *strides = (bd_shape_t){.ndims = shape->ndims};
     int64_t stride = bd_one_in(dice, 4) ? bd_roll(dice, 2, 3) : 1;

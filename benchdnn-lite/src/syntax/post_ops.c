@@ -67,7 +67,7 @@ static bool parse_binary(fields_t fields, bd_post_op_t *op, bd_text_t *error) {
     if (!*fields[1]) return bd_fail(error, "%s needs a type, as in %s:f32", fields[0], fields[0]);
     if (!bd_parse_name(bd_type_names, fields[1], &type, error)) return false;
     op->type = (tfold_data_type_t)type;
-    strcpy(op->tag, fields[3]);
+    memcpy(op->tag, fields[3], sizeof op->tag);
     return parse_mask(fields[2], &op->mask, error);
 }
 

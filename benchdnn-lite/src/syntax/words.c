@@ -137,7 +137,7 @@ static bool include(bd_words_t *words, const bd_word_t *word, const char *name, 
     char *path = keep_text(words, folder + strlen(name), error);
     if (!path) return false;
     if (slash) memcpy(path, word->file, folder);
-    strcpy(path + folder, name);
+    memcpy(path + folder, name, strlen(name) + 1);
     char *text = read_text(words, path, error);
     bool added = text ? split(words, text, path, depth + 1, error) : bd_blame_word(error, word);
     free(text);

@@ -117,8 +117,8 @@ tfold_status_t tf_queue_read(tf_queue_t *queue, tf_place_t from, size_t size, vo
 }
 
 tfold_status_t tf_queue_await(tf_queue_t *queue, int count, const cl_event *events) {
-    cl_event few[16],
-        *all = count < TF_COUNT_OF(few) ? few : malloc(((size_t)count + 1) * sizeof(cl_event));
+    enum { FEW = 16 };
+    cl_event few[FEW], *all = count < FEW ? few : malloc(((size_t)count + 1) * sizeof(cl_event));
     if (!all) return tf_no_memory("a wait list");
     memcpy(all, events, (size_t)count * sizeof(cl_event));
     all[count] = queue->last;
