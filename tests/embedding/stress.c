@@ -19,6 +19,8 @@ enum { COMMON_JOBS = 24, RARE_JOBS = 4, JOBS = COMMON_JOBS + RARE_JOBS, RARITY =
 
 static job_t jobs[JOBS];
 static tfold_primitive_t *shared[JOBS];
+/* A steady run has no rare jobs and keeps its caches, so that it builds nothing. */
+static bool steady;
 static pthread_barrier_t start;
 
 typedef struct {
@@ -37,7 +39,7 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* Empties the caches afterwards, and gives the number of allocations that the run has kept. */
+/* Gives the change in allocations and OpenCL references. */
 static long run_threads(tfold_status_t (*task)(int number, uint64_t calls), uint64_t calls) {
     static worker_t workers[THREADS];
     const long before = held_resources();
@@ -49,7 +51,7 @@ static long run_threads(tfold_status_t (*task)(int number, uint64_t calls), uint
     }
     for (int i = 0; i < THREADS; i++) pthread_join(workers[i].thread, NULL);
     pthread_barrier_destroy(&start);
-    tfold_set_cache_capacity(0);
+    if (!steady) tfold_set_cache_capacity(0);
     const long kept = held_resources() - before;
     for (int i = 0; i < THREADS; i++)
         ck_assert_msg(workers[i].failure.length == 0, "%s", workers[i].failure.chars);
@@ -91,7 +93,8 @@ static tfold_status_t make_mixed_calls(int number, uint64_t calls) {
     for (uint64_t call = 0; call < calls && !status; call++) {
         const uint64_t lot = bd_hash(bd_hash(test_seed(), (uint64_t)number), call),
                        pick = lot >> 32;
-        const uint64_t job = lot % RARITY ? pick % COMMON_JOBS : COMMON_JOBS + pick % RARE_JOBS;
+        const bool rare = !steady && lot % RARITY == 0;
+        const uint64_t job = rare ? COMMON_JOBS + pick % RARE_JOBS : pick % COMMON_JOBS;
         tfold_stream_t *stream = lot >> 16 & 3 ? own : test_stream;
         const int seed = (int)(lot >> 48);
         status = lot >> 20 & 1 ? run_job(&jobs[job], shared[job], test_engine, stream, seed)
@@ -111,8 +114,12 @@ static void describe_jobs(void) {
 }
 
 static void release_jobs(void) {
-    for (int i = 0; i < JOBS; i++) release_rows(&jobs[i].problem);
-    reset_caches();
+    steady = false;
+    for (int i = 0; i < JOBS; i++) {
+        tfold_primitive_destroy(shared[i]);
+        shared[i] = NULL;
+        release_rows(&jobs[i].problem);
+    }
 }
 
 static long resident_bytes(void) {
@@ -124,26 +131,38 @@ static long resident_bytes(void) {
     return strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE);
 }
 
-START_TEST(mixed_calls_are_right_and_keep_nothing) {
-    const uint64_t calls = test_setting("TFOLD_TEST_CALLS", 100000);
+static void share_primitives(void) {
+    tfold_set_cache_capacity(DEFAULT_CAPACITY);
     for (int i = 0; i < JOBS; i++) {
         OK(create_rows(&shared[i], &jobs[i].problem, test_engine, jobs[i].alg));
         OK(run_job(&jobs[i], shared[i], test_engine, test_stream, 0));
     }
-    /* A first run lets the allocator and the threads' stacks reach their size. */
-    run_threads(make_mixed_calls, calls < WARM_UP ? calls / 4 : WARM_UP);
-    const long resident = resident_bytes();
-    const uint64_t builds = build_count();
-    const uint64_t evictions = cache_stats(TFOLD_CACHE_PRIMITIVES).evictions;
+    tfold_set_cache_capacity(0);
+}
 
-    ck_assert_int_eq(run_threads(make_mixed_calls, calls), 0);
-    const long growth = resident_bytes() - resident;
-    printf("%" PRIu64 " calls, %" PRIu64 " builds, resident memory grew by %ld bytes\n", calls,
-           build_count() - builds, growth);
-    ck_assert_uint_gt(cache_stats(TFOLD_CACHE_PRIMITIVES).evictions - evictions, calls / 16);
-    for (int i = 0; i < JOBS; i++) tfold_primitive_destroy(shared[i]);
-    /* A sanitizer keeps freed blocks, and an OpenCL compiler keeps what it likes. */
-    if (engine_is_cpu() && !TESTS_ARE_SANITIZED) ck_assert_int_lt(growth, 1000000);
+static uint64_t call_count(void) { return test_setting("TFOLD_TEST_CALLS", 100000); }
+
+START_TEST(mixed_calls_are_right_and_keep_nothing) {
+    const uint64_t evictions = cache_stats(TFOLD_CACHE_PRIMITIVES).evictions;
+    share_primitives();
+    ck_assert_int_eq(run_threads(make_mixed_calls, call_count()), 0);
+    ck_assert_uint_gt(cache_stats(TFOLD_CACHE_PRIMITIVES).evictions - evictions, call_count() / 16);
+}
+END_TEST
+
+/* Without builds, since a driver's compiler keeps what memory it likes. */
+START_TEST(resident_memory_stays_level) {
+    share_primitives();
+    steady = true;
+    /* A first run lets the allocator and the threads' stacks reach their size. */
+    run_threads(make_mixed_calls, call_count() < WARM_UP ? call_count() : WARM_UP);
+    const long before = resident_bytes();
+    const uint64_t builds = build_count();
+    run_threads(make_mixed_calls, call_count());
+    const long growth = resident_bytes() - before;
+    printf("%" PRIu64 " calls, %" PRIu64 " builds: resident memory grew by %ld bytes\n",
+           call_count(), build_count() - builds, growth);
+    ck_assert_int_lt(growth, 1000000);
 }
 END_TEST
 
@@ -181,9 +200,11 @@ START_TEST(engines_come_and_go) {
 END_TEST
 
 void add_stress(TCase *tests) {
-    tcase_add_checked_fixture(tests, reset_caches, NULL);
+    tcase_add_checked_fixture(tests, begin_faults, end_faults);
     tcase_add_checked_fixture(tests, describe_jobs, release_jobs);
     tcase_add_test(tests, threads_that_miss_together_build_once);
     tcase_add_test(tests, mixed_calls_are_right_and_keep_nothing);
+    /* A sanitizer holds on to freed blocks. */
+    if (!TESTS_ARE_SANITIZED) tcase_add_test(tests, resident_memory_stays_level);
     tcase_add_test(tests, engines_come_and_go);
 }
