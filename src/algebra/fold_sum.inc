@@ -1,10 +1,14 @@
 /* Float sums, means and L1 norms. With TF_COUNTED it counts its elements, for a mean that leaves
- * NaN out. Its error grows with the longest chain of folds and merges, which plans bound. */
+ * NaN out. Its error grows with the longest chain of folds and merges, which plans bound;
+ * where they cannot, TF_COMPENSATED keeps each merge's rounding error (Knuth's two-sum). */
 
 typedef struct {
     TF_REAL sum;
 #if TF_COUNTED
     TF_REAL count;
+#endif
+#if TF_COMPENSATED
+    TF_REAL error;
 #endif
 } TF_ACC;
 
@@ -16,6 +20,10 @@ TF_INLINE TF_ACC TF_OP(identity)(const TF_OPTIONS *o) {
 
 TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {
     (void)o;
+#if TF_COMPENSATED
+    const TF_REAL sum = a.sum + b.sum, from_b = sum - a.sum;
+    a.error += b.error + ((a.sum - (sum - from_b)) + (b.sum - from_b));
+#endif
     a.sum += b.sum;
 #if TF_COUNTED
     a.count += b.count;
@@ -40,6 +48,9 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
 
 TF_INLINE TF_RESULT TF_OP(finish)(TF_ACC acc, bool second, const TF_OPTIONS *o) {
     (void)second;
+#if TF_COMPENSATED
+    acc.sum += TF_R(tf_is_finite)(acc.error) ? acc.error : 0;
+#endif
 #if TF_COUNTED
     const TF_REAL count = acc.count;
 #else
