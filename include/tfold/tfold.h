@@ -22,6 +22,8 @@ extern "C" {
 #define TFOLD_MAX_NDIMS 12
 #define TFOLD_MAX_INNER_BLOCKS 4
 #define TFOLD_MAX_POST_OPS 8
+#define TFOLD_MAX_INPUTS 4
+#define TFOLD_MAX_PARTS 4
 
 /* ---- Status ---- */
 
@@ -242,11 +244,21 @@ enum {
     /** Optional, for a scatter: memory that receives a tfold_index_status_t. A bad index is then
      *  reported there, and not as a status. */
     TFOLD_ARG_INDEX_STATUS,
-    TFOLD_ARG_POST_OP_0,
+    /* For tfold_operator.h. */
+    TFOLD_ARG_PARTIAL,
+    TFOLD_ARG_SRC_1,
+    TFOLD_ARG_DST_1 = TFOLD_ARG_SRC_1 + TFOLD_MAX_INPUTS - 1,
+    TFOLD_ARG_PARAMS_0 = TFOLD_ARG_DST_1 + TFOLD_MAX_PARTS - 1,
+    TFOLD_ARG_POST_OP_0 = TFOLD_ARG_PARAMS_0 + TFOLD_MAX_PARTS,
     TFOLD_ARG_COUNT = TFOLD_ARG_POST_OP_0 + TFOLD_MAX_POST_OPS
 };
 /** The second input of the binary post-op at position `i` of the chain. */
 #define TFOLD_ARG_POST_OP(i) (TFOLD_ARG_POST_OP_0 + (i))
+/** A fused reduction's inputs and destinations, the first being TFOLD_ARG_SRC and TFOLD_ARG_DST. */
+#define TFOLD_ARG_INPUT(i) ((i) ? TFOLD_ARG_SRC_1 + (i)-1 : TFOLD_ARG_SRC)
+#define TFOLD_ARG_PART_DST(i) ((i) ? TFOLD_ARG_DST_1 + (i)-1 : TFOLD_ARG_DST)
+/** The params_t of part `i`, or for 0 of a scatter's operator, in a memory of any type. */
+#define TFOLD_ARG_PARAMS(i) (TFOLD_ARG_PARAMS_0 + (i))
 
 typedef struct {
     int arg;

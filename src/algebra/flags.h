@@ -14,18 +14,36 @@ enum {
     TF_BITS_AND = 1 << 7,    /* bits: the default is OR */
     TF_BITS_XOR = 1 << 8,
     /* While finishing. */
-    TF_MEAN = 1 << 9,     /* sums: divide by the count */
-    TF_FLOOR = 1 << 10,   /* integer mean: round down, not half to even */
-    TF_TRUTH = 1 << 11,   /* extreme: whether the result is non-zero */
-    TF_NORM = 1 << 12,    /* sum, extreme: apply eps; nothing gives 0 */
-    TF_EPS_MAX = 1 << 13, /* norms: max(S, eps), not S + eps */
-    TF_ROOT = 1 << 14,    /* norms: the p-th root; moments: the standard deviation */
-    TF_WRAP = 1 << 15,    /* an integer result wraps at the store */
+    TF_MEAN = 1 << 9,      /* sums: divide by the count */
+    TF_FLOOR = 1 << 10,    /* integer mean: round down, not half to even */
+    TF_TRUTH = 1 << 11,    /* extreme: whether the result is non-zero */
+    TF_NORM = 1 << 12,     /* sum, extreme: apply eps; nothing gives 0 */
+    TF_EPS_MAX = 1 << 13,  /* norms: max(S, eps), not S + eps */
+    TF_ROOT = 1 << 14,     /* norms: the p-th root; moments: the standard deviation */
+    TF_WRAP = 1 << 15,     /* an integer result wraps at the store */
     TF_SUBTRACT = 1 << 16, /* scatter: the old value minus the result */
     /* What an engine may promise of the elements, to spare work. */
     TF_MODERATE = 1 << 17, /* squares, moments: their squares are far from overflow and underflow */
-    TF_BYTES = 1 << 18,    /* arg: they are 8-bit integers, at positions below 2^TF_BYTE_POSITION_BITS */
+    TF_BYTES =
+        1 << 18, /* arg: they are 8-bit integers, at positions below 2^TF_BYTE_POSITION_BITS */
 };
+
+/* What each fold_*.inc sets TF_FOLD_KIND to. */
+#define TF_KIND_SUM 1
+#define TF_KIND_INTEGER_SUM 2
+#define TF_KIND_PRODUCT 3
+#define TF_KIND_INTEGER_PRODUCT 4
+#define TF_KIND_EXTREME 5
+#define TF_KIND_ARG 6
+#define TF_KIND_BITS 7
+#define TF_KIND_SQUARES 8
+#define TF_KIND_POWERS 9
+#define TF_KIND_MOMENTS 10
+#define TF_KIND_LOGSUMEXP 11
+#define TF_KIND_OWN 12
+
+/* Words of an accumulator in a partial result. */
+#define TF_RECORD_WORDS 5
 
 /* The most elements that one call of a fold takes. */
 #define TF_MAX_BLOCK 32

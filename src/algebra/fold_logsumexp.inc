@@ -1,5 +1,8 @@
 /* logsumexp in one pass: the largest element, and the sum of exp(x - largest). */
 
+#undef TF_FOLD_KIND
+#define TF_FOLD_KIND TF_KIND_LOGSUMEXP
+
 typedef struct {
     TF_REAL largest, sum;
 } TF_ACC;

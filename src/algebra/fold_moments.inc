@@ -5,6 +5,9 @@
  * spread are in units of a power of two near the largest element, as in fold_squares.inc. Once an
  * element is not finite, `mean_low` holds the plain sum of such elements. */
 
+#undef TF_FOLD_KIND
+#define TF_FOLD_KIND TF_KIND_MOMENTS
+
 typedef struct {
     TF_REAL_SIGNED scale;
     TF_REAL count, mean, mean_low, spread;
@@ -66,7 +69,7 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
         pivot = TF_OP(keeps)(x, i, valid, o) ? x[i] : pivot;
         count += TF_OP(keeps)(x, i, valid, o) ? (TF_REAL)1 : 0;
     }
-    #if TF_VAL_IS_FLOAT
+#if TF_VAL_IS_FLOAT
     pivot = TF_R(tf_is_finite)(pivot) ? pivot : 0;
 #endif
     const TF_REAL high = (TF_REAL)(pivot - TF_OP(low_part)(pivot)) * inverse;

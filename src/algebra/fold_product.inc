@@ -1,5 +1,8 @@
 /* Float products. */
 
+#undef TF_FOLD_KIND
+#define TF_FOLD_KIND TF_KIND_PRODUCT
+
 typedef struct {
     TF_REAL product;
 } TF_ACC;

@@ -7,6 +7,7 @@ typedef struct {
     /* Elements in each output. */
     tf_u64 count;
     TF_REAL p, eps, eps_root, correction;
+    TF_TARGET_OPTIONS
 } TF_OPTIONS;
 
 /* An exact fold fills both fields, any other only `real`. */

@@ -18,6 +18,8 @@
 #ifdef __OPENCL_VERSION__
 
 #define TF_UNROLL _Pragma("unroll")
+/* An own operator's block of parameters. */
+#define TF_TARGET_OPTIONS const __global uchar *params;
 #define TF_MATH_f32(name) name
 #define TF_MATH_f64(name) name
 
@@ -93,6 +95,7 @@ TF_INLINE tf_u16 tf_narrow_f16(tf_f32 x) {
 #include "tfold/tfold.h"
 
 #define TF_HAS_F64 1
+#define TF_TARGET_OPTIONS
 #ifdef __clang__
 #define TF_UNROLL
 #else

@@ -10,6 +10,8 @@ static const tfold_primitive_attr_t defaults = {.settings = {.deterministic = 1}
 void tf_attr_apply(const tfold_primitive_attr_t *attr, tf_descriptor_t *request) {
     if (!attr) attr = &defaults;
     request->settings = attr->settings;
+    request->own = attr->own;
+    if (attr->settings.partial) request->shard = attr->shard;
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) request->md[arg] = attr->md[arg];
 }
 
@@ -24,6 +26,7 @@ tfold_status_t tfold_primitive_attr_create(tfold_primitive_attr_t **attr) {
 void tfold_primitive_attr_destroy(tfold_primitive_attr_t *attr) {
     if (!attr) return;
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) free(attr->md[arg]);
+    tfold_operator_destroy(attr->own);
     free(attr);
 }
 
@@ -103,6 +106,43 @@ tfold_status_t tfold_primitive_attr_set_impl(tfold_primitive_attr_t *attr, const
     return TFOLD_SUCCESS;
 }
 
+tfold_status_t tfold_primitive_attr_set_operator(tfold_primitive_attr_t *attr,
+                                                 tfold_operator_t *op) {
+    TF_REQUIRE(attr);
+    tf_operator_retain(op);
+    tfold_operator_destroy(attr->own);
+    attr->own = op;
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tfold_primitive_attr_set_accumulate(tfold_primitive_attr_t *attr, int accumulate) {
+    TF_REQUIRE(attr);
+    attr->settings.accumulate = accumulate != 0;
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tfold_primitive_attr_set_group_size(tfold_primitive_attr_t *attr, int size) {
+    TF_TRY(check_choice(attr, "the group size", size, INT32_MAX));
+    attr->settings.group_size = size;
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tfold_primitive_attr_set_partial(tfold_primitive_attr_t *attr, int ndims,
+                                                const tfold_dim_t *whole,
+                                                const tfold_dim_t *origin) {
+    TF_REQUIRE(attr);
+    tfold_memory_desc_t checked;
+    TF_TRY(tf_md_begin(&checked, ndims, whole, TFOLD_U8));
+    if (ndims > 0) TF_REQUIRE(origin);
+    attr->settings.partial = 1;
+    attr->shard = (tf_shard_t){.ndims = ndims};
+    for (int axis = 0; axis < ndims; axis++) {
+        attr->shard.whole[axis] = whole[axis];
+        attr->shard.origin[axis] = origin[axis];
+    }
+    return TFOLD_SUCCESS;
+}
+
 static tfold_status_t keep_md(tfold_primitive_attr_t *attr, int arg,
                               const tfold_memory_desc_t *md) {
     tfold_memory_desc_t *copy = md ? malloc(sizeof *copy) : NULL;
@@ -116,7 +156,7 @@ static tfold_status_t keep_md(tfold_primitive_attr_t *attr, int arg,
 tfold_status_t tfold_primitive_attr_set_output(tfold_primitive_attr_t *attr, int arg,
                                                const tfold_memory_desc_t *md) {
     TF_REQUIRE(attr);
-    if (arg == TFOLD_ARG_DST || !tf_arg_is_result(arg))
+    if (arg < TFOLD_ARG_DST_VALUE || arg > TFOLD_ARG_DST_WINNER)
         return tf_invalid("argument %d is no optional output", arg);
     return keep_md(attr, arg, md);
 }

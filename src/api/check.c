@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "algebra/integers.h"
+#include "api/check.h"
 #include "api/handles.h"
 #include "common/names.h"
 
@@ -61,13 +62,16 @@ static tfold_status_t check_layouts(tf_descriptor_t *desc) {
         if (!has_output(desc, arg))
             return tf_invalid("%s has no output %s here", tfold_alg_name(desc->alg),
                               tf_arg_name(arg));
-        if (tf_arg_is_result(arg) && !tf_md_same_dims(md, desc->md[TFOLD_ARG_DST]))
+        if (tf_arg_is_result(arg) && arg < TFOLD_ARG_DST_1 &&
+            !tf_md_same_dims(md, desc->md[TFOLD_ARG_DST]))
             return mismatch(desc, arg, TFOLD_ARG_DST, "the extents must be equal");
         if (md->layout.is_any) {
             if (!tf_arg_is_result(arg) && arg < TFOLD_ARG_POST_OP_0)
                 return tf_invalid("%s cannot have the layout \"any\"", tf_arg_name(arg));
+            const bool follows_source =
+                arg == TFOLD_ARG_DST || (tf_arg_is_result(arg) && arg >= TFOLD_ARG_DST_1);
             const tfold_memory_desc_t *model =
-                desc->md[arg == TFOLD_ARG_DST ? TFOLD_ARG_SRC : TFOLD_ARG_DST];
+                follows_source ? tf_desc_domain(desc) : desc->md[TFOLD_ARG_DST];
             md->layout.is_any = 0;
             TF_TRY(model ? tf_md_follow(md, model) : tf_md_pack(md, NULL));
         }
@@ -98,24 +102,34 @@ static tfold_status_t check_post_ops(const tf_descriptor_t *desc) {
     return TFOLD_SUCCESS;
 }
 
-static tfold_status_t check_reduction(const tf_descriptor_t *desc) {
+tfold_status_t tf_check_algorithm(const tf_descriptor_t *desc) {
     const tfold_alg_t alg = desc->alg;
-    const tfold_memory_desc_t *src = desc->md[TFOLD_ARG_SRC], *dst = desc->md[TFOLD_ARG_DST];
+    const tfold_data_type_t element = tf_desc_element(desc);
+    if (!tfold_alg_name(alg)) return tf_invalid("unknown algorithm %d", (int)alg);
     if (alg >= TFOLD_ALG_UPDATE) return tf_invalid("%s is no reduction", tfold_alg_name(alg));
-    if (desc->settings.prepared) return tf_invalid("only a scatter can be prepared");
-    TF_TRY(check_broadcast(desc, TFOLD_ARG_DST, TFOLD_ARG_SRC));
     if (tf_alg_is_norm(alg)) TF_TRY(check_norm(desc));
-    if (alg >= TFOLD_ALG_BIT_AND && alg <= TFOLD_ALG_BIT_XOR &&
-        tf_type_is_float(src->layout.data_type))
+    if (alg >= TFOLD_ALG_BIT_AND && alg <= TFOLD_ALG_BIT_XOR && tf_type_is_float(element))
         return tf_invalid("%s takes integers, not %s", tfold_alg_name(alg),
-                          type_name(desc, TFOLD_ARG_SRC));
-    if (tf_alg_is_arg(alg))
-        TF_TRY(check_counter(desc, TFOLD_ARG_DST,
-                             dst->elements ? src->elements / dst->elements - 1 : 0));
-    if (desc->md[TFOLD_ARG_DST_VALUE] &&
-        type_of(desc, TFOLD_ARG_DST_VALUE) != src->layout.data_type)
-        return mismatch(desc, TFOLD_ARG_DST_VALUE, TFOLD_ARG_SRC, "the types must be equal");
+                          tfold_data_type_name(element));
+    if (tf_alg_is_arg(alg)) TF_TRY(check_counter(desc, TFOLD_ARG_DST, tf_desc_positions(desc) - 1));
+    if (desc->md[TFOLD_ARG_DST_VALUE] && type_of(desc, TFOLD_ARG_DST_VALUE) != element)
+        return tf_invalid("dst_value is %s, and the elements are %s: the types must be equal",
+                          type_name(desc, TFOLD_ARG_DST_VALUE), tfold_data_type_name(element));
     return check_post_ops(desc);
+}
+
+static tfold_status_t check_reduction(tf_descriptor_t *desc) {
+    if (desc->settings.prepared) return tf_invalid("only a scatter can be prepared");
+    if (desc->fusion.part_count) {
+        TF_TRY(tf_check_fused(desc));
+    } else {
+        if (desc->own || desc->settings.accumulate)
+            return tf_invalid(
+                "own operators reduce through tfold_fused_reduction_primitive_desc_create()");
+        TF_TRY(check_broadcast(desc, TFOLD_ARG_DST, TFOLD_ARG_SRC));
+        TF_TRY(tf_check_algorithm(desc));
+    }
+    return desc->settings.partial ? tf_check_partial(desc) : TFOLD_SUCCESS;
 }
 
 /* Gives the most updates that can land on one element. */
@@ -165,6 +179,9 @@ static tfold_status_t check_scatter(tf_descriptor_t *desc) {
     if (desc->scatter_kind != TFOLD_SCATTER_ELEMENTS && desc->scatter_kind != TFOLD_SCATTER_ND)
         return tf_invalid("unknown scatter kind %d", (int)desc->scatter_kind);
     if (desc->settings.post_op_count) return tf_invalid("a scatter takes no post-ops");
+    if (desc->settings.partial || desc->settings.accumulate)
+        return tf_invalid("only a reduction can be partial or accumulate");
+    if (desc->own) TF_TRY(tf_check_own_scatter(desc));
     if (alg == TFOLD_ALG_MEAN && type == TFOLD_BOOLEAN)
         return tf_invalid("a scatter has no mean of booleans");
     if (tf_type_is_float(index_type) || index_type == TFOLD_BOOLEAN)

@@ -2,7 +2,7 @@
 #include "api/handles.h"
 #include "common/names.h"
 
-static bool is_needed(const tf_recipe_t *recipe, int arg) {
+static bool needs(const tf_recipe_t *recipe, int arg) {
     const tf_settings_t *settings = &recipe->desc.settings;
     if (settings->prepared == TF_PREPARING) return arg == TFOLD_ARG_INDICES;
     switch (arg) {
@@ -10,8 +10,26 @@ static bool is_needed(const tf_recipe_t *recipe, int arg) {
     case TFOLD_ARG_INDEX_PLAN: return settings->prepared;
     case TFOLD_ARG_SCRATCHPAD:
         return settings->scratchpad == TFOLD_SCRATCHPAD_USER && recipe->scratchpad.size;
-    default: return recipe->desc.md[arg] != NULL;
+    default: return recipe->desc.md[arg] && !(settings->partial && tf_arg_is_result(arg));
     }
+}
+
+unsigned tf_needed_args(const tf_recipe_t *recipe) {
+    unsigned needed = 0;
+    for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) needed |= (unsigned)needs(recipe, arg) << arg;
+    return needed;
+}
+
+static bool is_needed(const tf_recipe_t *recipe, int arg) { return recipe->needed >> arg & 1U; }
+
+static bool is_written(int arg) {
+    return tf_arg_is_result(arg) || (arg >= TFOLD_ARG_SCRATCHPAD && arg <= TFOLD_ARG_PARTIAL);
+}
+
+/* The arguments whose type and shape do not matter. */
+static bool is_bytes(int arg) {
+    return (arg >= TFOLD_ARG_SCRATCHPAD && arg <= TFOLD_ARG_PARTIAL) ||
+           (arg >= TFOLD_ARG_PARAMS_0 && arg < TFOLD_ARG_POST_OP_0);
 }
 
 /* What the call touches of an argument, or NULL. */
@@ -32,9 +50,10 @@ static tfold_status_t check_memory(const tf_recipe_t *recipe, int arg,
         return tf_invalid("%s belongs to another engine", tf_arg_name(arg));
     if (arg == TFOLD_ARG_INDEX_PLAN) return tf_check_index_plan(recipe, memory);
     if (memory->signature) return tf_invalid("%s is an index plan", tf_arg_name(arg));
-    if (arg == TFOLD_ARG_SCRATCHPAD || arg == TFOLD_ARG_INDEX_STATUS) {
-        const size_t needed =
-            arg == TFOLD_ARG_SCRATCHPAD ? recipe->scratchpad.size : sizeof(tfold_index_status_t);
+    if (is_bytes(arg)) {
+        const size_t needed = arg == TFOLD_ARG_SCRATCHPAD     ? recipe->scratchpad.size
+                              : arg == TFOLD_ARG_INDEX_STATUS ? sizeof(tfold_index_status_t)
+                                                              : recipe->desc.md[arg]->size;
         if (memory->md.size - memory->md.origin >= needed) return TFOLD_SUCCESS;
         return tf_invalid("%s has %zu bytes, and needs %zu", tf_arg_name(arg),
                           memory->md.size - memory->md.origin, needed);
@@ -61,9 +80,7 @@ typedef struct {
 
 static tfold_status_t check_pair(const tf_recipe_t *recipe, tf_call_t *call, const extent_t *a,
                                  const extent_t *b) {
-    const bool writes = tf_arg_is_result(a->arg) || tf_arg_is_result(b->arg) ||
-                        a->arg == TFOLD_ARG_SCRATCHPAD || b->arg == TFOLD_ARG_SCRATCHPAD ||
-                        a->arg == TFOLD_ARG_INDEX_STATUS || b->arg == TFOLD_ARG_INDEX_STATUS;
+    const bool writes = is_written(a->arg) || is_written(b->arg);
     if (!writes || a->space != b->space ||
         !tf_md_may_overlap(a->md, b->md, (int64_t)(b->lowest - a->lowest)))
         return TFOLD_SUCCESS;
@@ -80,7 +97,8 @@ static tfold_status_t check_pair(const tf_recipe_t *recipe, tf_call_t *call, con
 static tfold_status_t check_places(const tf_recipe_t *recipe, tf_call_t *call) {
     extent_t extents[TFOLD_ARG_COUNT];
     int count = 0;
-    for (int arg = 0; arg < TFOLD_ARG_POST_OP(recipe->desc.settings.post_op_count); arg++) {
+    for (unsigned rest = recipe->needed | 1U << TFOLD_ARG_INDEX_STATUS; rest; rest &= rest - 1) {
+        const int arg = __builtin_ctz(rest);
         const tfold_memory_desc_t *md = footprint(recipe, call, arg);
         if (!md || md->size == 0) continue;
         if (!call->arg[arg].buffer) return tf_invalid("%s has no data", tf_arg_name(arg));
@@ -149,8 +167,8 @@ tfold_status_t tf_execute(const tf_recipe_t *recipe, tfold_stream_t *stream, int
         TF_TRY(check_memory(recipe, arg, args[i].memory));
         call->arg[arg] = args[i].memory->place;
     }
-    for (int arg = 0; arg < TFOLD_ARG_POST_OP(recipe->desc.settings.post_op_count); arg++)
-        if (!(given >> arg & 1U) && is_needed(recipe, arg))
-            return tf_invalid("the argument %s is missing or NULL", tf_arg_name(arg));
+    if (recipe->needed & ~given)
+        return tf_invalid("the argument %s is missing or NULL",
+                          tf_arg_name(__builtin_ctz(recipe->needed & ~given)));
     return tf_execute_placed(recipe, stream, call);
 }

@@ -8,6 +8,9 @@
 
 struct tfold_primitive_attr {
     tf_settings_t settings;
+    tf_shard_t shard;
+    /* Retained. */
+    tfold_operator_t *own;
     /* The optional outputs and the second inputs of post-ops, owned, by TFOLD_ARG_ value. */
     tfold_memory_desc_t *md[TFOLD_ARG_COUNT];
 };
@@ -48,6 +51,8 @@ typedef struct {
     tf_descriptor_t desc;
     tf_plan_t plan;
     tfold_memory_desc_t scratchpad;
+    /* A bit for each argument that a call must give. */
+    unsigned needed;
     /* Built with the first primitive. */
     void *_Atomic executable;
     void (*release)(void *executable);
@@ -81,6 +86,7 @@ tfold_status_t tf_execute(const tf_recipe_t *recipe, tfold_stream_t *stream, int
 /* The same, once the places are in `call`. */
 tfold_status_t tf_execute_placed(const tf_recipe_t *recipe, tfold_stream_t *stream,
                                  tf_call_t *call);
+unsigned tf_needed_args(const tf_recipe_t *recipe);
 tfold_status_t tf_check_index_plan(const tf_recipe_t *recipe, const tfold_memory_t *plan);
 
 void tf_log_refusals(const tf_recipe_t *recipe);

@@ -46,8 +46,7 @@ static tfold_status_t run_checked(const tf_recipe_t *recipe, tfold_stream_t *str
 static tfold_status_t allocate_bytes(tfold_memory_t **memory, tfold_engine_t *engine,
                                      tfold_dim_t bytes) {
     tfold_memory_desc_t md;
-    TF_TRY(tf_md_begin(&md, 1, &bytes, TFOLD_U8));
-    TF_TRY(tf_md_pack(&md, NULL));
+    TF_TRY(tf_md_vector(&md, bytes, TFOLD_U8));
     return tfold_memory_create(memory, &md, engine, TFOLD_MEMORY_ALLOCATE);
 }
 
@@ -77,6 +76,7 @@ tfold_status_t tfold_index_plan_create(tfold_memory_t **plan, const tfold_primit
         return tf_invalid("an index plan needs a scatter with the attribute `prepared`");
     tf_descriptor_t request = scatter->desc;
     request.settings.prepared = TF_PREPARING;
+    request.md[TFOLD_ARG_PARAMS(0)] = NULL;
     tf_recipe_t *recipe;
     TF_TRY(tf_recipe_get(&recipe, scatter->engine, &request));
     const tfold_status_t status = prepare(plan, recipe, stream, indices);

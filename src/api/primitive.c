@@ -37,6 +37,46 @@ tfold_status_t tfold_reduction_primitive_desc_create(tfold_primitive_desc_t **pd
     return create(pd, engine, &request);
 }
 
+static tf_part_t part_of(const tfold_reduction_part_t *part) {
+    const tfold_alg_t alg = tf_operator_folds(part->op) ? TFOLD_ALG_SUM : part->alg;
+    return (tf_part_t){alg, part->op, tf_alg_is_norm(alg) ? part->p : 0,
+                       tf_alg_is_norm(alg) ? part->eps : 0};
+}
+
+tfold_status_t tfold_fused_reduction_primitive_desc_create(
+    tfold_primitive_desc_t **pd, tfold_engine_t *engine, int input_count,
+    const tfold_memory_desc_t *const *inputs, const tfold_memory_desc_t *range, int part_count,
+    const tfold_reduction_part_t *parts, const tfold_primitive_attr_t *attr) {
+    TF_REQUIRE(pd);
+    *pd = NULL;
+    TF_REQUIRE(engine);
+    TF_REQUIRE(parts);
+    if (input_count < 0 || input_count > TFOLD_MAX_INPUTS || part_count < 1 ||
+        part_count > TFOLD_MAX_PARTS)
+        return tf_invalid("a pass has 0 to %d inputs and 1 to %d parts, not %d and %d",
+                          TFOLD_MAX_INPUTS, TFOLD_MAX_PARTS, input_count, part_count);
+    tf_descriptor_t request = {.kind = TFOLD_PRIMITIVE_REDUCTION,
+                               .fusion = {.input_count = input_count, .part_count = part_count}};
+    tf_attr_apply(attr, &request);
+    if (request.own) return tf_invalid("the attribute `operator` serves only a scatter");
+    for (int i = 0; i < input_count; i++) {
+        TF_REQUIRE(inputs && inputs[i]);
+        request.md[TFOLD_ARG_INPUT(i)] = inputs[i];
+    }
+    if (input_count == 0) TF_REQUIRE(range);
+    request.fusion.domain = range ? *range : *inputs[0];
+    for (int i = 0; i < part_count; i++) {
+        TF_REQUIRE(parts[i].dst);
+        request.md[TFOLD_ARG_PART_DST(i)] = parts[i].dst;
+        request.fusion.part[i] = part_of(&parts[i]);
+    }
+    request.alg = (tfold_alg_t)request.fusion.part[0].alg;
+    request.own = parts[0].op;
+    request.p = request.fusion.part[0].p;
+    request.eps = request.fusion.part[0].eps;
+    return create(pd, engine, &request);
+}
+
 tfold_status_t tfold_scatter_primitive_desc_create(
     tfold_primitive_desc_t **pd, tfold_engine_t *engine, tfold_scatter_kind_t kind, tfold_alg_t alg,
     int axis, const tfold_memory_desc_t *src, const tfold_memory_desc_t *indices,
@@ -54,6 +94,7 @@ tfold_status_t tfold_scatter_primitive_desc_create(
                                .axis = kind == TFOLD_SCATTER_ND ? 0 : axis};
     tf_attr_apply(attr, &request);
     request.md[TFOLD_ARG_SRC] = src;
+    if (request.own) request.alg = TFOLD_ALG_SUM;
     request.md[TFOLD_ARG_INDICES] = indices;
     request.md[TFOLD_ARG_UPDATES] = updates;
     request.md[TFOLD_ARG_DST] = dst;

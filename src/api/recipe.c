@@ -37,25 +37,48 @@ static void make_key(recipe_key_t *key, const tf_descriptor_t *request) {
     put(key, request, offsetof(tf_descriptor_t, md));
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++)
         if (request->md[arg]) put_layout(key, arg, &request->md[arg]->layout);
+    if (request->settings.partial) put(key, &request->shard, sizeof request->shard);
+    if (request->fusion.part_count == 0) return;
+    put(key, &request->fusion, offsetof(tf_fusion_t, domain));
+    put_layout(key, TFOLD_ARG_COUNT, &request->fusion.domain.layout);
 }
 
 static void destroy_recipe(void *value) {
     tf_recipe_t *recipe = value;
     if (recipe->executable) recipe->release(recipe->executable);
     tf_plan_free(&recipe->plan);
+    for (int part = 0; part < tf_desc_part_count(&recipe->desc); part++)
+        tfold_operator_destroy(tf_desc_operator(&recipe->desc, part));
     free(recipe);
 }
 
-static tfold_status_t plan_recipe(tf_recipe_t *recipe) {
+/* Describes the arguments that are plain bytes, in `spare`. */
+static tfold_status_t describe_bytes(tf_descriptor_t *desc, tfold_memory_desc_t *spare) {
+    for (int part = 0; part < tf_desc_part_count(desc); part++) {
+        const tfold_operator_t *own = tf_desc_operator(desc, part);
+        if (!own || own->desc.params.size == 0) continue;
+        desc->md[TFOLD_ARG_PARAMS(part)] = spare;
+        TF_TRY(tf_md_vector(spare++, (int64_t)own->desc.params.size, TFOLD_U8));
+    }
+    if (!desc->settings.partial) return TFOLD_SUCCESS;
+    const tfold_dim_t records[] = {desc->md[TFOLD_ARG_DST]->elements,
+                                   TFOLD_PARTIAL_RECORD_BYTES / 8};
+    desc->md[TFOLD_ARG_PARTIAL] = spare;
+    TF_TRY(tf_md_begin(spare, 2, records, TFOLD_U64));
+    return tf_md_pack(spare, NULL);
+}
+
+static tfold_status_t plan_recipe(tf_recipe_t *recipe, tfold_memory_desc_t *spare) {
     TF_TRY(tf_check_descriptor(&recipe->desc));
+    TF_TRY(describe_bytes(&recipe->desc, spare));
     const tfold_status_t status = tf_plan_init(&recipe->plan, &recipe->desc, &recipe->engine->caps);
     if (recipe->engine->verbosity >= TF_LOG_REFUSALS) tf_log_refusals(recipe);
     TF_TRY(status);
     /* The user's scratchpad may lie anywhere, so it has room to be aligned. */
     const int64_t needed = recipe->plan.scratch_bytes;
-    const tfold_dim_t bytes = needed ? needed + TF_SCRATCH_ALIGNMENT : 0;
-    TF_TRY(tf_md_begin(&recipe->scratchpad, 1, &bytes, TFOLD_U8));
-    return tf_md_pack(&recipe->scratchpad, NULL);
+    TF_TRY(tf_md_vector(&recipe->scratchpad, needed ? needed + TF_SCRATCH_ALIGNMENT : 0, TFOLD_U8));
+    recipe->needed = tf_needed_args(recipe);
+    return TFOLD_SUCCESS;
 }
 
 typedef struct {
@@ -65,13 +88,17 @@ typedef struct {
 
 static tfold_status_t make_recipe(const void *argument, void **value) {
     const order_t *order = argument;
-    size_t count = 0;
+    const bool plain = !order->request->own && !order->request->fusion.part_count &&
+                       !order->request->settings.partial;
+    size_t count = plain ? 0 : TFOLD_MAX_PARTS + 1;
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) count += order->request->md[arg] != NULL;
     tf_recipe_t *recipe = calloc(1, sizeof *recipe + count * sizeof *recipe->mds);
     if (!recipe) return tf_no_memory("a primitive descriptor");
     recipe->engine = order->engine;
     recipe->release = order->engine->ops->release;
     recipe->desc = *order->request;
+    for (int part = 0; part < tf_desc_part_count(&recipe->desc); part++)
+        tf_operator_retain(tf_desc_operator(&recipe->desc, part));
     tfold_memory_desc_t *copy = recipe->mds;
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) {
         if (!recipe->desc.md[arg]) continue;
@@ -79,7 +106,7 @@ static tfold_status_t make_recipe(const void *argument, void **value) {
         recipe->desc.md[arg] = copy++;
     }
     const tf_float_mode_t host = tf_enter_default_mode();
-    const tfold_status_t status = plan_recipe(recipe);
+    const tfold_status_t status = plan_recipe(recipe, copy);
     tf_restore_mode(&host);
     if (status == TFOLD_SUCCESS)
         *value = recipe;

@@ -44,7 +44,8 @@ static void put_tag(tf_text_t *text, const char *before, const tfold_layout_t *l
 
 static void put_layout(tf_text_t *text, const tf_descriptor_t *desc, int arg) {
     const tfold_memory_desc_t *md = desc->md[arg];
-    const tfold_memory_desc_t *model = arg == TFOLD_ARG_DST ? desc->md[TFOLD_ARG_SRC] : NULL;
+    const tfold_memory_desc_t *model =
+        arg == TFOLD_ARG_DST && !desc->own ? desc->md[TFOLD_ARG_SRC] : NULL;
     if (!md) return;
     /* An empty source's layout is never printed, so the driver could not follow it. */
     if (follows(md, model) && (!model || model->elements || !md->elements)) return;
@@ -96,7 +97,7 @@ static void put_shared_options(tf_text_t *text, const tf_descriptor_t *desc) {
 }
 
 static void put_reduction(tf_text_t *text, const tf_descriptor_t *desc) {
-    put_type(text, " --sdt=", desc->md[TFOLD_ARG_SRC]);
+    put_type(text, " --sdt=", tf_desc_domain(desc));
     put_type(text, " --ddt=", desc->md[TFOLD_ARG_DST]);
     if (tf_alg_is_norm(desc->alg))
         tf_text_printf(text, " --p=%.17g --eps=%.17g", desc->p, desc->eps);
@@ -104,7 +105,7 @@ static void put_reduction(tf_text_t *text, const tf_descriptor_t *desc) {
         tf_text_printf(text, " --correction=%.17g", desc->settings.correction);
     put_post_ops(text, desc);
     put_shared_options(text, desc);
-    put_shape(text, " ", desc->md[TFOLD_ARG_SRC]);
+    put_shape(text, " ", tf_desc_domain(desc));
     put_shape(text, ":", desc->md[TFOLD_ARG_DST]);
 }
 
@@ -133,8 +134,15 @@ void tf_print_replay(tf_text_t *text, const tf_descriptor_t *desc, bool in_place
     locale_t host_locale = uselocale(plain);
     const tf_float_mode_t host_mode = tf_enter_default_mode();
     const bool scatter = desc->kind == TFOLD_PRIMITIVE_SCATTER;
-    tf_text_printf(text, "--%s --alg=%s", scatter ? "scatter" : "reduction",
-                   tfold_alg_name(desc->alg));
+    tf_text_printf(text, "--%s", scatter ? "scatter" : "reduction");
+    /* The driver has no own operators: such a line names them, and does not replay. */
+    for (int part = 0; part < tf_desc_part_count(desc); part++) {
+        const tfold_operator_t *own = tf_desc_operator(desc, part);
+        tf_text_printf(
+            text, "%s%s", part ? "+" : " --alg=",
+            own ? own->desc.name
+                : tfold_alg_name(part ? (tfold_alg_t)desc->fusion.part[part].alg : desc->alg));
+    }
     if (scatter)
         put_scatter(text, desc, in_place);
     else

@@ -99,6 +99,11 @@ tfold_status_t tf_md_pack(tfold_memory_desc_t *md, const int *order) {
     return tf_md_set_strides(md, strides);
 }
 
+tfold_status_t tf_md_vector(tfold_memory_desc_t *md, tfold_dim_t length, tfold_data_type_t type) {
+    TF_TRY(tf_md_begin(md, 1, &length, type));
+    return tf_md_pack(md, NULL);
+}
+
 void tf_layout_order(const tfold_layout_t *layout, int *order) {
     for (int axis = 0; axis < layout->ndims; axis++) {
         int at = axis;

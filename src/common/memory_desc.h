@@ -23,6 +23,8 @@ tfold_status_t tf_md_pack(tfold_memory_desc_t *md, const int *order);
 tfold_status_t tf_md_set_strides(tfold_memory_desc_t *md, const tfold_dim_t *strides);
 /* Completes it from one of oneDNN's tags. */
 tfold_status_t tf_md_set_tag(tfold_memory_desc_t *md, const char *tag);
+/* A whole descriptor, of one dense axis. */
+tfold_status_t tf_md_vector(tfold_memory_desc_t *md, tfold_dim_t length, tfold_data_type_t type);
 /* Resolves "any" to the axis order and blocks of `model`, which has the same rank. */
 tfold_status_t tf_md_follow(tfold_memory_desc_t *md, const tfold_memory_desc_t *model);
 
@@ -33,6 +35,11 @@ static inline int64_t tf_md_element_bytes(const tfold_memory_desc_t *md) {
 /* Elements from the lowest address to the end of the highest. */
 static inline int64_t tf_md_span(const tfold_memory_desc_t *md) {
     return (int64_t)md->size / tf_md_element_bytes(md);
+}
+
+/* Of an unblocked layout. */
+static inline int64_t tf_layout_broadcast_stride(const tfold_layout_t *layout, int axis) {
+    return layout->dims[axis] == 1 ? 0 : layout->strides[axis];
 }
 
 /* The product of the inner blocks on an axis. */

@@ -70,9 +70,10 @@ const char *tfold_binary_name(tfold_binary_t binary) {
 
 const char *tf_arg_name(int arg) {
     static const char *const names[TFOLD_ARG_COUNT] = {
-        "src",          "dst",       "indices",    "updates",    "dst_value",
-        "dst_mean",     "dst_count", "dst_winner", "index_plan", "scratchpad",
-        "index_status", "post_op_0", "post_op_1",  "post_op_2",  "post_op_3",
-        "post_op_4",    "post_op_5", "post_op_6",  "post_op_7"};
+        "src",       "dst",        "indices",    "updates",    "dst_value",    "dst_mean",
+        "dst_count", "dst_winner", "index_plan", "scratchpad", "index_status", "partial",
+        "src_1",     "src_2",      "src_3",      "dst_1",      "dst_2",        "dst_3",
+        "params_0",  "params_1",   "params_2",   "params_3",   "post_op_0",    "post_op_1",
+        "post_op_2", "post_op_3",  "post_op_4",  "post_op_5",  "post_op_6",    "post_op_7"};
     return names[arg];
 }

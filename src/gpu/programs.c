@@ -21,6 +21,15 @@ static tfold_status_t write_source(tf_source_t *source, const tf_gpu_engine_t *e
     return source->text.failed ? tf_no_memory("a kernel's source") : TFOLD_SUCCESS;
 }
 
+/* Where a user's text is in the program, it is the likely cause of a failure. */
+static tfold_status_t build(const order_t *order, const tf_source_t *source,
+                            tf_program_t **program) {
+    const tfold_status_t status = tf_program_build(&order->engine->device, source, program);
+    return status == TFOLD_RUNTIME_ERROR && tf_kernel_has_own_source(order->kernel)
+               ? TFOLD_INVALID_ARGUMENTS
+               : status;
+}
+
 static tfold_status_t load_or_build(const order_t *order, const tf_source_t *source,
                                     tf_program_t **program) {
     const tf_gpu_engine_t *engine = order->engine;
@@ -33,7 +42,7 @@ static tfold_status_t load_or_build(const order_t *order, const tf_source_t *sou
     if (loaded)
         tf_cache_count_load();
     else
-        TF_TRY(tf_program_build(&engine->device, source, program));
+        TF_TRY(build(order, source, program));
     if (engine->base.verbosity >= TF_LOG_WORK)
         tf_log(loaded ? "load" : "build", &engine->base, source->name, start, file);
     return TFOLD_SUCCESS;

@@ -160,33 +160,10 @@ void tf_emit_buffer(tf_kernel_t *k, const char *name, int arg) {
     tf_emit_region(k, name, (tf_region_t){arg, 0});
 }
 
-static void emit_real(tf_kernel_t *k, const char *name, double value, tfold_data_type_t real) {
-    begin(k, "", name, " ");
-    tf_put_real(k, value, real);
-}
-
-void tf_emit_operator(tf_kernel_t *k, const tf_op_t *op, unsigned more_flags, int64_t count) {
-    k->fold = tf_fold_name(op->fold);
-    begin(k, "", "FOLD_FILE \"algebra/fold_", k->fold);
-    tf_put(k, ".inc\"");
-    tf_emit_constant(k, "FOLD_IS_SUM", op->fold == TF_FOLD_SUM);
-    tf_emit_constant(k, "FOLD_IS_INTEGER_SUM", op->fold == TF_FOLD_INTEGER_SUM);
-    tf_emit_constant(k, "FOLD_IS_EXTREME", op->fold == TF_FOLD_EXTREME);
-    tf_emit_constant(k, "TF_FOLD_IS_ARG", op->fold == TF_FOLD_ARG);
-    begin(k, "", "TF_VAL_NAME ", tfold_data_type_name(op->value));
-    begin(k, "", "REAL_NAME ", tfold_data_type_name(op->real));
-    begin(k, "", "TF_POS_NAME ", tfold_data_type_name(op->position));
-    tf_emit_constant(k, "TF_SUM_BITS", op->sum_bits);
-    tf_emit_constant(k, "TF_COUNTED", op->counted);
-    tf_emit_type(k, "ELEMENT", op->element);
-    tf_emit_constant(k, "ACC_BYTES", tf_op_acc_bytes(op));
-    tf_emit_constant(k, "FLAGS", op->flags | more_flags);
-    tf_text_printf(&k->constants, "\n#define WORST %#llxUL", (unsigned long long)op->worst);
-    tf_emit_value(k, "COUNT", count);
-    emit_real(k, "P", op->p, op->real);
-    emit_real(k, "EPS", op->eps, op->real);
-    emit_real(k, "EPS_ROOT", op->eps_root, op->real);
-    emit_real(k, "CORRECTION", op->correction, op->real);
+void tf_put_choice(tf_kernel_t *k, const char *variable, int value) {
+    tf_put(k, "(");
+    tf_put(k, variable);
+    put_numbered(k, ") == ", value, " ? ");
 }
 
 void tf_emit_vectors(tf_kernel_t *k, int vector, int64_t run) {

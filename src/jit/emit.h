@@ -30,11 +30,20 @@ void tf_put_number(tf_kernel_t *k, int64_t number);
 void tf_put_word(tf_kernel_t *k, int64_t value);
 void tf_put_real(tf_kernel_t *k, double value, tfold_data_type_t real);
 void tf_put_place(tf_kernel_t *k, tf_region_t region);
+/* "(variable) == value ? " */
+void tf_put_choice(tf_kernel_t *k, const char *variable, int value);
 /* An expression of `x`. */
 void tf_put_address(tf_kernel_t *k, const tf_address_t *address);
 
-/* What operator.cl, vectors.cl and team.cl need. */
-void tf_emit_operator(tf_kernel_t *k, const tf_op_t *op, unsigned more_flags, int64_t count);
+/* operator.cl. Between these two come each part and the files that follow it. */
+void tf_emit_operator_begin(tf_kernel_t *k, const tf_descriptor_t *desc, const tf_op_t *op,
+                            int inputs);
+void tf_emit_operator_end(tf_kernel_t *k);
+void tf_emit_part(tf_kernel_t *k, const tf_descriptor_t *desc, int number, const tf_op_t *op,
+                  unsigned more_flags, int64_t count);
+void tf_emit_include(tf_kernel_t *k, const char *path);
+
+/* What vectors.cl and team.cl need. */
 void tf_emit_vectors(tf_kernel_t *k, int vector, int64_t run);
 void tf_emit_team(tf_kernel_t *k, const tf_team_t *team);
 

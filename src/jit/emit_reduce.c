@@ -60,29 +60,47 @@ static void emit_limits(tf_kernel_t *k, const char *head, const tf_nest_t *nest,
                         const tf_limits_t *limits, bool whole) {
     tf_put(k, head);
     for (int i = 0; i < limits->count; i++) {
-        tf_text_printf(&k->constants, "limit == %d ? ", i);
+        tf_put_choice(k, "limit", i);
         put_limit(k, nest, limits->limit[i], whole);
         tf_put(k, " : ");
     }
     tf_put(k, "0)");
 }
 
+/* Whether each vector lies within one run of an address along the phase's vectors. */
+static bool stays_in_runs(const tf_address_t *address, const tf_reduce_phase_t *phase) {
+    const int64_t run = tf_address_run(address);
+    return run >= tf_nest_size(phase->along_reduced ? &phase->reduced : &phase->kept) ||
+           run % (phase->run % phase->vector ? phase->run : phase->vector) == 0;
+}
+
+/* What results.cl needs of one part. */
+static void emit_destination(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_phase_t *phase,
+                             int number) {
+    const tf_op_t *op = &plan->reduction->part[number];
+    const bool partial = plan->desc->settings.partial;
+    tfold_layout_t layout = plan->desc->md[TFOLD_ARG_PART_DST(number)]->layout;
+    if (partial) tf_records_layout(&layout, plan->desc);
+    tf_address_t address;
+    tf_address_of_layout(&address, &phase->kept, &layout, NULL);
+    tf_emit_buffer(k, "DST", partial ? TFOLD_ARG_PARTIAL : TFOLD_ARG_PART_DST(number));
+    tf_emit_type(k, "DST", layout.data_type);
+    tf_emit_constant(k, "DST_EXACT", op->exact);
+    tf_emit_address(k, "DST", "_AT", &address);
+    tf_emit_constant(k, "STORES_NEIGHBOURS",
+                     !phase->slabs && !phase->along_reduced &&
+                         plan->reduction->kept_limits.count == 0 && op->fold != TF_FOLD_OWN &&
+                         tf_address_stride(&address) == 1 && stays_in_runs(&address, phase));
+    tf_emit_include(k, "gpu/kernels/results.cl");
+}
+
+/* What it needs of all. */
 static void emit_results(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_phase_t *phase) {
     const tf_reduction_t *problem = plan->reduction;
-    const tfold_memory_desc_t *dst = plan->desc->md[TFOLD_ARG_DST];
-    tf_address_t address;
-    tf_address_of_layout(&address, &phase->kept, &dst->layout, NULL);
-    tf_emit_buffer(k, "DST", TFOLD_ARG_DST);
-    tf_emit_type(k, "DST", dst->layout.data_type);
-    tf_emit_constant(k, "DST_EXACT", problem->op.exact);
-    tf_emit_address(k, "DST", "_AT", &address);
-    const int64_t run = tf_address_run(&address);
-    const bool holds_vectors =
-        run >= tf_nest_size(&phase->kept) ||
-        (!phase->slabs && run % (phase->run % phase->vector ? phase->run : phase->vector) == 0);
-    tf_emit_constant(k, "STORES_NEIGHBOURS",
-                     !phase->slabs && !phase->along_reduced && problem->kept_limits.count == 0 &&
-                         tf_address_stride(&address) == 1 && holds_vectors);
+    const bool partial = plan->desc->settings.partial;
+    tf_emit_constant(k, "ACCUMULATES", plan->desc->settings.accumulate);
+    tf_emit_constant(k, "WRITES_RECORDS", partial);
+    if (partial) tf_emit_bits(k, "SIGNATURE", problem->record_signature);
     tf_put(k, "\n#define EXISTS(x) (true");
     for (int i = 0; i < problem->kept_limits.count; i++) {
         tf_put(k, " && 0 > (offset_t)");
@@ -92,7 +110,7 @@ static void emit_results(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_
     emit_post_ops(k, plan, &phase->kept);
 
     tf_emit_constant(k, "HAS_SECOND", problem->second_output >= 0);
-    if (problem->second_output < 0) return;
+    if (problem->second_output < 0 || partial) return;
     const tfold_memory_desc_t *second = plan->desc->md[problem->second_output];
     tf_emit_buffer(k, "SECOND", problem->second_output);
     tf_emit_type(k, "SECOND", second->layout.data_type);
@@ -121,7 +139,7 @@ static void emit_slabs(tf_kernel_t *k, const tf_reduction_t *problem,
     tf_emit_constant(k, "VECTOR", phase->vector);
     tf_emit_constant(k, "LOADS", phase->loads);
     tf_emit_constant(k, "ELEMENT_BITS", 8 * TF_PACKET_BYTES / phase->vector);
-    tf_emit_value(k, "SRC_BASE", problem->src_base);
+    tf_emit_value(k, "SRC_BASE", problem->input_base[0]);
     tf_emit_value(k, "ELEMENTS", tf_nest_size(&problem->nest));
     tf_emit_value(k, "TILE", phase->slabs * phase->slab);
     tf_emit_value(k, "TILE_OUTPUTS", phase->slabs * phase->slab / phase->steps);
@@ -134,11 +152,11 @@ static void emit_teams(tf_kernel_t *k, const tf_reduce_phase_t *phase) {
     tf_emit_vectors(k, phase->vector, phase->run);
     tf_emit_team(k, &phase->team);
     tf_emit_constant(k, "FIRST", phase->first);
-    tf_emit_constant(k, "LAST", phase->last);
+
     tf_emit_constant(k, "ALONG_REDUCED", phase->along_reduced);
     tf_emit_constant(k, "ATOMIC_COMBINE", phase->combine == TF_COMBINE_ATOMIC);
     tf_emit_constant(k, "LAST_GROUP", phase->combine == TF_COMBINE_LAST_GROUP);
-    tf_emit_value(k, "ALIGNED", phase->aligned);
+
     tf_emit_value(k, "SLOTS", phase->slots);
     tf_emit_value(k, "CHUNK", phase->chunk);
     tf_emit_value(k, "SPLITS", phase->splits);
@@ -163,35 +181,104 @@ static void emit_teams(tf_kernel_t *k, const tf_reduce_phase_t *phase) {
     }
 }
 
-static unsigned promises(const tf_reduction_t *problem) {
-    const size_t bytes = tfold_data_type_size(problem->op.element);
-    if (problem->op.fold == TF_FOLD_ARG)
-        return bytes == 1 && problem->count <= 1 << TF_BYTE_POSITION_BITS ? TF_BYTES : 0;
-    return bytes <= 2 && problem->op.element != TFOLD_BF16 ? TF_MODERATE : 0;
+static unsigned part_flags(const tf_op_t *op, const tf_plan_t *plan,
+                           const tf_reduce_phase_t *phase) {
+    const size_t bytes = tfold_data_type_size(op->element);
+    if (op->fold != TF_FOLD_ARG) return bytes <= 2 && op->element != TFOLD_BF16 ? TF_MODERATE : 0;
+    if (bytes == 1 && tf_desc_positions(plan->desc) <= 1 << TF_BYTE_POSITION_BITS) return TF_BYTES;
+    return phase->first && !tf_nest_positions_rise(&phase->reduced) ? TF_UNORDERED : 0;
+}
+
+static void emit_operator(tf_kernel_t *k, const tf_plan_t *plan, const tf_reduce_phase_t *phase) {
+    const tf_reduction_t *problem = plan->reduction;
+    tf_emit_operator_begin(k, plan->desc, &problem->op, problem->input_count);
+    for (int number = 0; number < problem->part_count; number++) {
+        const tf_op_t *op = &problem->part[number];
+        tf_emit_part(k, plan->desc, number, op, part_flags(op, plan, phase), problem->count);
+        if (phase->last) emit_destination(k, plan, phase, number);
+    }
+    tf_emit_operator_end(k);
+}
+
+typedef enum {
+    INPUT_PLACE,
+    INPUT_KEPT,
+    INPUT_REDUCED,
+    INPUT_LANE_STEP,
+    INPUT_ALIGNED
+} input_trait_t;
+
+static bool is_aligned(const tf_address_t *along, const tf_address_t *across,
+                       const tf_reduce_phase_t *phase) {
+    for (int i = 0; i < across->count; i++)
+        if (across->step[i].factor % phase->vector != 0) return false;
+    /* Of a single ragged row, only the last vector is out of step, and it is never whole. */
+    const bool one_row = phase->along_reduced && phase->run == tf_nest_size(&phase->reduced);
+    return tf_address_holds_vectors(along, phase->vector) &&
+           (phase->run % phase->vector == 0 || one_row);
+}
+
+static void put_input_trait(tf_kernel_t *k, const tf_reduction_t *problem,
+                            const tf_reduce_phase_t *phase, int input, input_trait_t trait) {
+    tf_address_t kept, reduced;
+    tf_address_of_input(&kept, &phase->kept, input);
+    tf_address_of_input(&reduced, &phase->reduced, input);
+    const tf_address_t *along = phase->along_reduced ? &reduced : &kept;
+    const int64_t stride = tf_address_stride(along);
+    switch (trait) {
+    case INPUT_PLACE: tf_put_place(k, (tf_region_t){TFOLD_ARG_INPUT(input), 0}); break;
+    case INPUT_KEPT:
+        kept.base = phase->slabs ? 0 : problem->input_base[input];
+        tf_put_address(k, &kept);
+        break;
+    case INPUT_REDUCED: tf_put_address(k, &reduced); break;
+    case INPUT_LANE_STEP:
+        tf_put_number(k, phase->vector == 1                                            ? 1
+                         : (stride == 0 || stride == 1) && stays_in_runs(along, phase) ? stride
+                                                                                       : -1);
+        break;
+    default:
+        tf_put_word(k, is_aligned(along, phase->along_reduced ? &kept : &reduced, phase));
+        break;
+    }
+}
+
+static void emit_inputs(tf_kernel_t *k, const tf_reduction_t *problem,
+                        const tf_reduce_phase_t *phase) {
+    static const char *const heads[] = {"INPUT(i) (", "INPUT_KEPT(i, x) (", "INPUT_REDUCED(i, x) (",
+                                        "LANE_STEP(i) (", "ALIGNED(i) ("};
+    for (int trait = INPUT_PLACE; trait <= (phase->slabs ? INPUT_REDUCED : INPUT_ALIGNED);
+         trait++) {
+        tf_put(k, "\n#define ");
+        tf_put(k, heads[trait]);
+        for (int input = 0; input < problem->input_count; input++) {
+            tf_put_choice(k, "i", input);
+            put_input_trait(k, problem, phase, input, (input_trait_t)trait);
+            tf_put(k, " : ");
+        }
+        tf_put(k, trait == INPUT_PLACE ? "(__global char *)0)" : "0)");
+    }
 }
 
 void tf_emit_reduce(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *base) {
     const tf_reduce_phase_t *phase = (const tf_reduce_phase_t *)base;
     const tf_reduction_t *problem = plan->reduction;
-    const bool unordered =
-        phase->first && problem->op.fold == TF_FOLD_ARG && !tf_nest_positions_rise(&phase->reduced);
-    tf_emit_operator(k, &problem->op, (unordered ? TF_UNORDERED : 0) | promises(problem),
-                     problem->count);
+    emit_operator(k, plan, phase);
+    tf_emit_constant(k, "LAST", phase->last);
     tf_emit_constant(k, "UNROLL", phase->unroll);
     tf_emit_value(k, "STEPS", phase->steps);
     tf_emit_value(k, "KEPT", tf_nest_size(&phase->kept));
-
-    tf_address_t address;
-    tf_address_of_strides(&address, &phase->kept);
-    if (phase->first && !phase->slabs) address.base = problem->src_base;
-    tf_emit_address(k, "SRC", "_KEPT", &address);
-    tf_address_of_strides(&address, &phase->reduced);
-    tf_emit_address(k, "SRC", "_REDUCED", &address);
     if (phase->first) {
-        tf_emit_buffer(k, "SRC", TFOLD_ARG_SRC);
+        emit_inputs(k, problem, phase);
         emit_positions(k, problem, phase);
         const size_t cache = (size_t)tf_tuning(plan->caps)->cache_bytes;
         tf_emit_constant(k, "STREAMS", plan->desc->md[TFOLD_ARG_DST]->size < cache);
+    } else {
+        tf_address_t address;
+        tf_address_of_strides(&address, &phase->kept);
+        tf_emit_address(k, "PARTIALS", "_KEPT", &address);
+        tf_address_of_strides(&address, &phase->reduced);
+        tf_emit_address(k, "PARTIALS", "_REDUCED", &address);
     }
     if (phase->slabs)
         emit_slabs(k, problem, phase);

@@ -39,7 +39,7 @@ static void emit_indices(tf_kernel_t *k, const tf_plan_t *plan, bool reports, bo
     tf_emit_constant(k, "REPORTS", checks && reports);
     tf_put(k, "\n#define BOUND(j) (");
     for (int j = 0; j < problem->tuple; j++) {
-        tf_text_printf(&k->constants, "(j) == %d ? ", j);
+        tf_put_choice(k, "j", j);
         tf_put_word(k, problem->bound[j]);
         tf_put(k, " : ");
     }
@@ -68,7 +68,9 @@ static void emit_slices(tf_kernel_t *k, const tf_plan_t *plan) {
 /* updates.cl. */
 static void emit_updates(tf_kernel_t *k, const tf_plan_t *plan, bool started) {
     const tf_scatter_t *problem = plan->scatter;
-    tf_emit_operator(k, &problem->op, 0, 0);
+    tf_emit_operator_begin(k, plan->desc, &problem->op, 1);
+    tf_emit_part(k, plan->desc, 0, &problem->op, 0, 0);
+    tf_emit_operator_end(k);
     emit_slices(k, plan);
     tf_emit_constant(k, "DST_EXACT", problem->op.exact);
     tf_emit_constant(k, "FETCHES", problem->fetches);

@@ -5,7 +5,7 @@
 
 #include "plan/gpu/launch.h"
 
-#define TF_JIT_MAX_WIDE 64
+#define TF_JIT_MAX_WIDE 96
 #define TF_JIT_MAX_WORDS 480
 #define TF_JIT_MAX_BUFFERS (TF_ARG_STREAM + 1)
 
@@ -18,10 +18,12 @@ typedef struct {
 typedef struct {
     /* The kernel, and its file. */
     const char *name;
-    /* NULL, or what FOLD_FILE stands for. */
-    const char *fold;
     /* With `name`, the key of the kernel cache. */
     tf_text_t constants;
+    /* Within it: users' texts, which start the program, and what OPERATOR_PARTS stands for. */
+    struct {
+        size_t begin, end;
+    } sources, parts;
     int64_t groups;
     int group_size;
     bool skipped_in_place;
@@ -35,6 +37,10 @@ typedef struct {
     tf_wide_value_t wide[TF_JIT_MAX_WIDE];
     uint64_t word[TF_JIT_MAX_WORDS];
 } tf_kernel_t;
+
+static inline bool tf_kernel_has_own_source(const tf_kernel_t *kernel) {
+    return kernel->sources.end > kernel->sources.begin;
+}
 
 /* The caller frees `kernel->constants`, whatever this returns. */
 tfold_status_t tf_jit_phase(tf_kernel_t *kernel, const tf_plan_t *plan, const tf_phase_t *phase);

@@ -51,6 +51,12 @@ void tf_address_of_positions(tf_address_t *address, const tf_nest_t *nest) {
     set_loops(address, 0, nest, strides);
 }
 
+void tf_address_of_input(tf_address_t *address, const tf_nest_t *nest, int input) {
+    int64_t strides[TF_MAX_LOOPS];
+    for (int i = 0; i < nest->count; i++) strides[i] = nest->loop[i].input[input];
+    set_loops(address, 0, nest, strides);
+}
+
 /* Gives each loop's weight along the axis, and the coordinate at index 0. */
 static int64_t weights_along(const tf_nest_t *nest, int axis, int64_t *weights) {
     int64_t first = 0;

@@ -25,6 +25,8 @@ typedef struct {
      * and to the logical position. */
     bool reduced;
     int64_t stride, position;
+    /* What it adds to the offset of each input. One of them is the source. */
+    int64_t input[TFOLD_MAX_INPUTS];
 } tf_loop_t;
 
 /* The innermost loop is first. */
@@ -68,6 +70,7 @@ void tf_address_linear(tf_address_t *address, int64_t base, int64_t stride);
 /* The loops' own `stride` or `position`, from 0. */
 void tf_address_of_strides(tf_address_t *address, const tf_nest_t *nest);
 void tf_address_of_positions(tf_address_t *address, const tf_nest_t *nest);
+void tf_address_of_input(tf_address_t *address, const tf_nest_t *nest, int input);
 /* What the loops add to the coordinate along an axis. */
 void tf_address_of_coordinate(tf_address_t *address, const tf_nest_t *nest, int axis);
 /* The element's offset from element zero. An axis of extent 1 in the layout broadcasts, unless it

@@ -35,9 +35,9 @@ static const row_t rows[TFOLD_ALG_COUNT] = {
 };
 
 const char *tf_fold_name(tf_fold_t fold) {
-    static const char *const names[] = {"sum",     "integer_sum", "product",  "integer_product",
-                                        "extreme", "arg",         "bits",     "squares",
-                                        "powers",  "moments",     "logsumexp"};
+    static const char *const names[] = {
+        "sum",     "integer_sum", "product", "integer_product", "extreme", "arg",  "bits",
+        "squares", "powers",      "moments", "logsumexp",       "own",     "tuple"};
     return names[fold];
 }
 
@@ -127,16 +127,27 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     const bool has_winner = desc->md[TFOLD_ARG_DST_WINNER] != NULL;
     const tfold_data_type_t dst = desc->md[TFOLD_ARG_DST]->layout.data_type;
     const tfold_data_type_t position = count <= INT32_MAX ? TFOLD_S32 : TFOLD_S64;
+    if (tf_operator_folds(desc->own)) {
+        *op = (tf_op_t){.fold = TF_FOLD_OWN,
+                        .element = dst,
+                        .value = TFOLD_U64,
+                        .real = TFOLD_F32,
+                        .position = position,
+                        .own = desc->own,
+                        .acc_bytes = (int)tf_round_up((int64_t)desc->own->desc.acc.size, 4)};
+        return;
+    }
     const tfold_data_type_t element = desc->alg == TFOLD_ALG_UPDATE ? position
                                       : scatter                     ? dst
-                                                : desc->md[TFOLD_ARG_SRC]->layout.data_type;
+                                                                    : tf_desc_element(desc);
     const bool floats = tf_type_is_float(element);
     const row_t row =
         rows[element == TFOLD_BOOLEAN && !has_winner ? on_booleans(desc->alg, scatter) : desc->alg];
     *op = (tf_op_t){.fold = has_winner ? TF_FOLD_ARG : row.fold,
                     .flags = row.flags | flags_of_settings(desc, floats),
                     .element = element,
-                    .position = position};
+                    .position = position,
+                    .own = desc->own};
     if (has_winner) op->flags |= TF_SIGNED_ZERO;
     if (op->fold == TF_FOLD_MOMENTS) op->correction = desc->settings.correction;
     if (tf_alg_is_norm(desc->alg)) choose_norm(op, desc);
@@ -147,7 +158,8 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     op->exact =
         integer_result && (as_integers || (op->flags & TF_TRUTH) || tf_alg_is_arg(desc->alg));
     op->real = real_type(desc, op, as_integers, caps->f64);
-    op->counted = op->fold == TF_FOLD_SUM && (~op->flags & (TF_MEAN | TF_IGNORE_NAN)) == 0;
+    op->counted = op->fold == TF_FOLD_SUM && (op->flags & TF_MEAN) &&
+                  ((op->flags & TF_IGNORE_NAN) || op->own);
     if (op->fold == TF_FOLD_INTEGER_SUM) op->sum_bits = sum_bits(op, dst, count);
 
     /* Variance keeps integers that a conversion would round. */
@@ -168,6 +180,8 @@ int tf_op_acc_bytes(const tf_op_t *op) {
     case TF_FOLD_BITS: return value;
     case TF_FOLD_ARG: return 2 * (int)tf_max(value, tf_type_bits(op->position) / 8);
     case TF_FOLD_MOMENTS: return 5 * real;
+    case TF_FOLD_OWN:
+    case TF_FOLD_TUPLE: return op->acc_bytes;
     default: return 2 * real;
     }
 }

@@ -19,6 +19,9 @@ typedef enum {
     TF_FOLD_POWERS,
     TF_FOLD_MOMENTS,
     TF_FOLD_LOGSUMEXP,
+    /* A user's fold, and the folds of several parts together. These have no file. */
+    TF_FOLD_OWN,
+    TF_FOLD_TUPLE,
 } tf_fold_t;
 
 typedef struct {
@@ -37,6 +40,10 @@ typedef struct {
     unsigned flags;
     uint64_t worst;
     double p, eps, eps_root, correction;
+    /* The user's fold, or the map that gives the elements; else NULL. */
+    const tfold_operator_t *own;
+    /* For TF_FOLD_OWN and TF_FOLD_TUPLE: at least the size of the accumulator. */
+    int acc_bytes;
 } tf_op_t;
 
 /* Chooses the fold for at most `count` elements an output. A scatter's `update` becomes the

@@ -90,7 +90,7 @@ static tfold_status_t plan_reduction(tf_plan_t *plan, const tf_strategy_t *force
     if (!plan->reduction) return tf_no_memory("a plan");
     tf_reduction_init(plan->reduction, plan->desc, plan->caps);
     TF_TRY(choose_strategy(plan, forced));
-    return tf_plan_zero_padding(plan);
+    return plan->desc->settings.partial ? TFOLD_SUCCESS : tf_plan_zero_padding(plan);
 }
 
 static tfold_status_t plan_scatter(tf_plan_t *plan, const tf_strategy_t *forced) {
@@ -109,12 +109,30 @@ static tfold_status_t plan_scatter(tf_plan_t *plan, const tf_strategy_t *forced)
     return tf_plan_zero_padding(plan);
 }
 
-tfold_status_t tf_plan_init(tf_plan_t *plan, const tf_descriptor_t *desc, const tf_caps_t *caps) {
-    *plan = (tf_plan_t){.desc = desc, .caps = caps, .strategy = "empty"};
+static tfold_status_t check_engine(const tf_descriptor_t *desc, const tf_caps_t *caps) {
     for (int arg = 0; arg < TFOLD_ARG_COUNT && !caps->f64; arg++)
         if (desc->md[arg] && desc->md[arg]->layout.data_type == TFOLD_F64)
             return tf_fail(TFOLD_UNSUPPORTED_DEVICE, "%s is f64, which this device lacks",
                            tf_arg_name(arg));
+    if (desc->settings.partial && !caps->f64)
+        return tf_fail(TFOLD_UNSUPPORTED_DEVICE,
+                       "partial results hold f64, which this device lacks");
+    for (int part = 0; part < tf_desc_part_count(desc); part++) {
+        const tfold_operator_t *own = tf_desc_operator(desc, part);
+        if (own && (caps->native ? !own->desc.blocks[0] : !own->desc.source))
+            return tf_invalid("%s has no %s", own->desc.name,
+                              caps->native ? "block loops for the CPU engine"
+                                           : "source for OpenCL");
+    }
+    if (caps->native && (desc->own || desc->fusion.part_count || desc->settings.partial))
+        return tf_fail(TFOLD_UNIMPLEMENTED,
+                       "the CPU engine has no own operators, fused reductions or partial results");
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tf_plan_init(tf_plan_t *plan, const tf_descriptor_t *desc, const tf_caps_t *caps) {
+    *plan = (tf_plan_t){.desc = desc, .caps = caps, .strategy = "empty"};
+    TF_TRY(check_engine(desc, caps));
     const tf_strategy_t *forced;
     TF_TRY(find_forced(plan, &forced));
     TF_TRY(desc->kind == TFOLD_PRIMITIVE_REDUCTION ? plan_reduction(plan, forced)

@@ -168,7 +168,7 @@ TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
 
 /* Settles up to 8 bins, GROUP_SIZE apart from `first`, or stores them as partial results. */
 TF_INLINE void store_bins(const call_t *call, const share_t *share, uint first, int bins,
-                          const acc_t *acc, rank_t *count, const TF_OPTIONS *o) {
+                          const acc_t *acc, rank_t *count, const options_t *o) {
 #if SETTLES
     packet_t old[8];
     TF_UNROLL for (int i = 0; i < bins; i++) {

@@ -21,7 +21,7 @@ typedef struct {
 
 /* The whole group must call it. */
 TF_INLINE void deposit_tile(const call_t *call, __local uint *words, const share_t *share,
-                            index_t tile, const TF_OPTIONS *o) {
+                            index_t tile, const options_t *o) {
     const index_t first = tile + local_id();
     loaded_t loaded[ITEMS];
     ulong bits[ITEMS];
@@ -71,7 +71,7 @@ TF_INLINE void clear_owned_words(__local uint *words) {
     TF_UNROLL for (int i = 0; i < OWNED * WORDS; i++) words[i * GROUP_SIZE + local_id()] = 0;
 }
 
-TF_INLINE void collect_owned(owned_t *owned, const __local uint *words, const TF_OPTIONS *o) {
+TF_INLINE void collect_owned(owned_t *owned, const __local uint *words, const options_t *o) {
     TF_UNROLL for (int i = 0; i < OWNED; i++) {
         uint word[WORDS], count;
         TF_UNROLL for (int plane = 0; plane < WORDS; plane++) {
@@ -87,7 +87,7 @@ TF_INLINE void collect_owned(owned_t *owned, const __local uint *words, const TF
 #define CHUNK_STEP (STEP_IS_MERGE ? 1 : JOINED)
 
 TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, const share_t *share,
-                            const TF_OPTIONS *o) {
+                            const options_t *o) {
     const index_t end = share->first_chunk + share->chunks;
     for (index_t chunk = share->first_chunk; chunk < end; chunk = (chunk | (CHUNK_STEP - 1)) + 1) {
         TF_UNROLL for (int i = 0; i < OWNED; i++) {
@@ -102,7 +102,7 @@ TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, const share_t *s
 KERNEL(bins) {
     OPEN_CALL;
     __local uint words[WORDS * BINS];
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const share_t share = share_of(call);
     owned_t owned;
     TF_UNROLL for (int i = 0; i < OWNED; i++) {

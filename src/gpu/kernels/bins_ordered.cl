@@ -12,7 +12,7 @@
 #include "gpu/kernels/bin_items.cl"
 
 /* The merge of this lane's accumulator with those of its higher peers. */
-TF_INLINE acc_t merge_peers(acc_t acc, uint peers, __local uint *exchange, const TF_OPTIONS *o) {
+TF_INLINE acc_t merge_peers(acc_t acc, uint peers, __local uint *exchange, const options_t *o) {
     const uint above = peers & ~lanes_below() & ~(1U << local_id());
     uint next = above ? popcount(above ^ (above - 1)) - 1 : local_id();
     for (uint reach = 1; reach < WARP && warp_may_hold(next != local_id()); reach *= 2) {
@@ -31,7 +31,7 @@ KERNEL(bins_ordered) {
     __local acc_t accs[BINS];
     __local rank_t counts[HAS_TALLY ? BINS : 1];
     __local uint exchange[GROUP_SIZE];
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const share_t share = share_of(call);
     const uint bins = (uint)(GROUP_LINES * TARGETS);
     for (uint bin = local_id(); bin < bins; bin += GROUP_SIZE) {

@@ -3,11 +3,12 @@
  * Constants  ALONG_REDUCED  vectors lie along the reduced index and fold into one accumulator;
  *                           otherwise along the kept index, with an accumulator for each lane
  *            UNROLL         steps that are loaded together; a step is a vector
- *            LIMITS         how many padded axes mask elements
+ *            LANE_STEP(i)   1 or 0 where that is the step between a vector's elements in input i
+ *            LIMITS                  how many padded axes mask elements
  * Values     WHOLE_STEPS    steps below this repeat no element
- *            ALIGNED        such steps are aligned if the first one is
+ *            ALIGNED(i)     such steps of input i are aligned if the first one is
  *            POSITION_STEP  between neighbours along the reduced index
- * Addresses  SRC_KEPT + SRC_REDUCED; POSITION_KEPT + POSITION_REDUCED; and for each limit,
+ * Addresses  INPUT_KEPT + INPUT_REDUCED; POSITION_KEPT + POSITION_REDUCED; and for each limit,
  *            LIMIT_KEPT + LIMIT_REDUCED, which is negative where the element exists
  */
 #define FULL_VECTOR (0xffffffffU >> (32 - VECTOR))
@@ -16,38 +17,36 @@
     (ALONG_REDUCED && UNROLL * VECTOR > (elements) ? (elements) / VECTOR : UNROLL)
 
 typedef struct {
-    packet_t packet[UNROLL];
+    step_t step[UNROLL];
     /* Each step's first reduced index, and a bit for each of its elements that takes part. */
     index_t reduced[UNROLL];
     uint valid[UNROLL];
 } batch_t;
 
 TF_INLINE void fold_batch(const call_t *call, acc_t *acc, const batch_t *batch, index_t kept,
-                          bool whole, const TF_OPTIONS *o) {
+                          bool whole, const options_t *o) {
     const int each = ALONG_REDUCED ? VECTOR : 1,
               steps = whole ? BLOCK_OF(TF_MAX_BLOCK) : BLOCK_OF(16);
     TF_UNROLL for (int lane = 0; lane < LANES; lane++) {
         TF_UNROLL for (int first = 0; first < UNROLL; first += steps) {
-            TF_VAL x[TF_MAX_BLOCK];
-            TF_POS position[TF_MAX_BLOCK];
+            index_t position[TF_MAX_BLOCK];
             uint valid = 0;
             TF_UNROLL for (int step = 0; step < steps; step++) {
                 const uint bits = batch->valid[first + step];
                 valid |= (ALONG_REDUCED ? bits : bits >> lane & 1U) << step * each;
                 TF_UNROLL for (int i = 0; i < each; i++) {
-                    x[step * each + i] = packet_value(&batch->packet[first + step], lane + i);
-                    position[step * each + i] =
-                        (TF_POS)(POSITION_KEPT(kept + lane) +
-                                 POSITION_REDUCED(batch->reduced[first + step]) +
-                                 i * POSITION_STEP);
+                    position[step * each + i] = POSITION_KEPT(kept + lane) +
+                                                POSITION_REDUCED(batch->reduced[first + step]) +
+                                                i * POSITION_STEP;
                 }
             }
+            const block_t block = {&batch->step[first], position, steps * each, lane, each};
             /* Long ragged rows come here for most of their blocks, which need no mask. */
             if (whole || (ALONG_REDUCED && (RAGGED || steps < UNROLL) &&
                           valid == ~(~1U << (steps * each - 1))))
-                acc[lane] = op_fold(acc[lane], x, position, steps * each, TF_ALL_VALID, o);
+                acc[lane] = op_fold_block(acc[lane], block, TF_ALL_VALID, o);
             else if (steps == UNROLL || valid)
-                acc[lane] = op_fold(acc[lane], x, position, steps * each, valid, o);
+                acc[lane] = op_fold_block(acc[lane], block, valid, o);
         }
     }
 }
@@ -75,10 +74,45 @@ TF_INLINE bool all_exist(const call_t *call, const offset_t *worst, index_t redu
     return all;
 }
 
+/* The elements of a step, wherever they lie in an input. */
+TF_INLINE packet_t gather_step(const call_t *call, int input, index_t kept, index_t reduced,
+                               uint valid) {
+    packet_t packet = empty_packet();
+    TF_UNROLL for (int i = 0; i < VECTOR; i++) {
+        const int lane = LANE_STEP(input) == 0 ? 0 : i;
+        const index_t offset = INPUT_KEPT(input, kept + (ALONG_REDUCED ? 0 : lane)) +
+                               INPUT_REDUCED(input, reduced + (ALONG_REDUCED ? lane : 0));
+        const bool wanted = LIMITS > 0 ? valid >> i & 1U : valid != 0;
+        packet_put(&packet, i, INPUT_BYTES(input),
+                   wanted ? load_element(INPUT(input), offset, INPUT_BYTES(input)) : 0);
+    }
+    return packet;
+}
+
+/* Loads the steps whose bit of `wanted` is set. */
+TF_INLINE void load_batch(const call_t *call, batch_t *batch, index_t kept, uint wanted,
+                          bool may_be_aligned) {
+    TF_UNROLL for (int input = 0; input < INPUTS; input++) {
+        const int bytes = INPUT_BYTES(input);
+        __global char *const base = element_at(INPUT(input), INPUT_KEPT(input, kept), bytes);
+        packet_t packet[UNROLL];
+        index_t offset[UNROLL];
+        TF_UNROLL for (int i = 0; i < UNROLL; i++) offset[i] =
+            INPUT_REDUCED(input, batch->reduced[i]);
+        if (LANE_STEP(input) == 1)
+            load_packets(packet, UNROLL, wanted, base, offset, bytes, VECTOR,
+                         may_be_aligned && ALIGNED(input) && is_aligned(base, VECTOR * bytes));
+        TF_UNROLL for (int i = 0; i < UNROLL; i++) {
+            batch->step[i].input[input] = LANE_STEP(input) == 1
+                                              ? packet[i]
+                                              : gather_step(call, input, kept, batch->reduced[i],
+                                                            wanted >> i & 1U ? FULL_VECTOR : 0);
+        }
+    }
+}
+
 TF_INLINE void fold_share(const call_t *call, acc_t *acc, index_t kept, index_t begin, index_t end,
-                          uint member, const TF_OPTIONS *o) {
-    __global char *const src = element_at(SRC, SRC_KEPT(kept), ELEMENT_BYTES);
-    const bool aligned = ALIGNED && is_aligned(src, VECTOR * ELEMENT_BYTES);
+                          uint member, const options_t *o) {
     offset_t worst[LIMITS + 1];
     TF_UNROLL for (int limit = 0; limit < LIMITS; limit++) {
         worst[limit] = (offset_t)LIMIT_KEPT(limit, kept);
@@ -90,7 +124,6 @@ TF_INLINE void fold_share(const call_t *call, acc_t *acc, index_t kept, index_t 
 
     for (index_t base = begin; base + member < end; base += TEAM * UNROLL) {
         batch_t batch;
-        index_t offset[UNROLL];
         uint wanted = 0;
         /* The same for the whole team, so that its loads stay together. */
         bool whole = base + TEAM * UNROLL <= whole_end;
@@ -99,22 +132,23 @@ TF_INLINE void fold_share(const call_t *call, acc_t *acc, index_t kept, index_t 
             const vector_t vector = ALONG_REDUCED ? vector_at(call, step) : (vector_t){step, 0};
             batch.reduced[i] = vector.first;
             batch.valid[i] = step < end ? FULL_VECTOR >> vector.repeated << vector.repeated : 0;
-            offset[i] = SRC_REDUCED(vector.first);
+
             whole &= all_exist(call, worst, vector.first);
             wanted |= (uint)(step < end && all_exist(call, worst, vector.first)) << i;
         }
         if (whole) {
-            load_packets(batch.packet, UNROLL, ~0U, src, offset, ELEMENT_BYTES, VECTOR, aligned);
+            load_batch(call, &batch, kept, ~0U, true);
             fold_batch(call, acc, &batch, kept, true, o);
             continue;
         }
-        load_packets(batch.packet, UNROLL, wanted, src, offset, ELEMENT_BYTES, VECTOR,
-                     aligned && !RAGGED);
+        load_batch(call, &batch, kept, wanted, !RAGGED);
         TF_UNROLL for (int i = 0; i < UNROLL; i++) {
             if (LIMITS == 0 || wanted >> i & 1U || !batch.valid[i]) continue;
             batch.valid[i] &= existing(call, kept, batch.reduced[i]);
-            batch.packet[i] = load_some(element_at(src, offset[i], ELEMENT_BYTES), ELEMENT_BYTES,
-                                        VECTOR, batch.valid[i]);
+            TF_UNROLL for (int input = 0; input < INPUTS; input++) {
+                batch.step[i].input[input] =
+                    gather_step(call, input, kept, batch.reduced[i], batch.valid[i]);
+            }
         }
         fold_batch(call, acc, &batch, kept, false, o);
     }

@@ -48,7 +48,7 @@ TF_INLINE void load_entries(const call_t *call, index_t *entry, stretch_t stretc
 }
 
 TF_INLINE void fold_entries(const call_t *call, acc_t *acc, stretch_t stretch, index_t w,
-                            const TF_OPTIONS *o) {
+                            const options_t *o) {
     const bool aligned = ALIGNED && is_aligned(UPDATES, VECTOR * DST_BYTES);
     index_t entry[UNROLL];
     load_entries(call, entry, stretch, 0);
@@ -73,13 +73,15 @@ TF_INLINE void fold_entries(const call_t *call, acc_t *acc, stretch_t stretch, i
         load_entries(call, entry, stretch, first + UNROLL);
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) {
             TF_VAL x[UNROLL];
-            TF_UNROLL for (int i = 0; i < UNROLL; i++) x[i] = packet_value(&packet[i], lane);
+            TF_UNROLL for (int i = 0; i < UNROLL; i++) x[i] = op_packet_value(&packet[i], lane);
             acc[lane] = op_fold(acc[lane], x, position, UNROLL, valid, o);
         }
     }
 }
 
-typedef struct __attribute__((aligned(VECTOR * ACC_BYTES < 16 ? VECTOR * ACC_BYTES : 16))) {
+typedef struct __attribute__((aligned(VECTOR * ACC_BYTES % 16 == 0  ? 16
+                                      : VECTOR * ACC_BYTES % 8 == 0 ? 8
+                                                                    : 4))) {
     acc_t lane[VECTOR];
 } partial_t;
 
@@ -89,7 +91,7 @@ typedef struct __attribute__((aligned(VECTOR * ACC_BYTES < 16 ? VECTOR * ACC_BYT
 
 /* Two steps of summing keep the chain of additions short. */
 TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global partial_t *level,
-                              stretch_t stretch, const TF_OPTIONS *o) {
+                              stretch_t stretch, const options_t *o) {
     for (index_t first = 0; first < stretch.count; first += 32) {
         acc_t block[VECTOR];
         TF_UNROLL for (int lane = 0; lane < VECTOR; lane++) block[lane] = op_identity(o);
@@ -113,7 +115,7 @@ TF_INLINE void merge_partials(const call_t *call, acc_t *acc, const __global par
 #if STEP_IS_CHUNKS || STEP_IS_LEVEL
 
 TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t chunk, index_t vector,
-                         const TF_OPTIONS *o) {
+                         const options_t *o) {
     const index_t span = (index_t)1 << SPAN_BITS, first = chunk * span, last = first + span - 1;
     const index_t sorted = *(__global rank_t *)SORTED_COUNT;
     if (last >= sorted) return;
@@ -146,7 +148,7 @@ TF_INLINE index_t end_of_key(const call_t *call, index_t begin, index_t count) {
 }
 
 TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t vector,
-                         const TF_OPTIONS *o) {
+                         const options_t *o) {
 #if STEP_IS_KEYS
     const spot_t key = spot_of_key(call, unit);
     const range_t range = ((__global range_t *)RANGES)[unit];
@@ -183,7 +185,7 @@ TF_INLINE void take_unit(const call_t *call, acc_t *acc, index_t unit, index_t v
 KERNEL(gather) {
     OPEN_CALL;
     report_earlier_check(call);
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const index_t outer = UNITS_INNER ? BY_UNITS(global_id()) : BY_VECTORS(global_id());
     if (outer >= (UNITS_INNER ? VECTORS : UNITS)) return;
     const index_t inner = global_id() - outer * (UNITS_INNER ? UNITS : VECTORS);

@@ -12,9 +12,7 @@
 
 #define LANES (ALONG_REDUCED ? 1 : VECTOR)
 #include "gpu/kernels/team.cl"
-#if LAST
-#include "gpu/kernels/results.cl"
-#endif
+
 #if ATOMIC_COMBINE
 #include "gpu/kernels/atomic_merge.cl"
 #endif
@@ -23,13 +21,13 @@
 #include "gpu/kernels/fold_source.cl"
 #else
 TF_INLINE void fold_share(const call_t *call, acc_t *acc, index_t kept, index_t begin, index_t end,
-                          uint member, const TF_OPTIONS *o) {
-    const __global acc_t *partials = (const __global acc_t *)PARTIALS_IN + SRC_KEPT(kept);
+                          uint member, const options_t *o) {
+    const __global acc_t *partials = (const __global acc_t *)PARTIALS_IN + PARTIALS_KEPT(kept);
     for (index_t base = begin + member; base < end; base += TEAM * UNROLL) {
         acc_t partial[UNROLL];
         TF_UNROLL for (int i = 0; i < UNROLL; i++) {
             partial[i] = op_identity(o);
-            if (base + i * TEAM < end) partial[i] = partials[SRC_REDUCED(base + i * TEAM)];
+            if (base + i * TEAM < end) partial[i] = partials[PARTIALS_REDUCED(base + i * TEAM)];
         }
         TF_UNROLL for (int i = 1; i < UNROLL; i++) partial[0] = op_merge(partial[0], partial[i], o);
         *acc = op_merge(*acc, partial[0], o);
@@ -64,7 +62,7 @@ TF_INLINE bool finishes_last(const call_t *call, index_t block, __local uint *is
 
 /* Volatile reads pass the cache, which other groups' stores did not reach. */
 TF_INLINE void merge_splits(const call_t *call, acc_t *acc, index_t kept, index_t splits,
-                            uint member, const TF_OPTIONS *o) {
+                            uint member, const options_t *o) {
     TF_UNROLL for (int lane = 0; lane < LANES; lane++) acc[lane] = op_identity(o);
     for (index_t base = member; base < splits; base += TEAM * SPLITS_IN_FLIGHT) {
         acc_words_t partial[SPLITS_IN_FLIGHT * LANES];
@@ -87,7 +85,7 @@ TF_INLINE void merge_splits(const call_t *call, acc_t *acc, index_t kept, index_
 KERNEL(reduce) {
     OPEN_CALL;
     __local acc_t buffer[TEAM_BUFFER_SIZE];
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const seat_t seat = seat_of(call);
     const index_t split = BY_BLOCKS(group_id()), block = group_id() - split * BLOCKS;
     const index_t slot = slot_of(call, seat, block, SLOTS);
@@ -110,6 +108,6 @@ KERNEL(reduce) {
     merge_team(call, acc, seat, buffer, o);
 #endif
 #if LAST
-    if (stores) store_results(call, acc, LANES, kept.first, kept.repeated, o);
+    if (stores) op_store_results(call, acc, LANES, kept.first, kept.repeated, o);
 #endif
 }

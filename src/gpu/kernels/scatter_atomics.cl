@@ -9,7 +9,7 @@
 
 KERNEL(scatter_atomics) {
     OPEN_CALL;
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const index_t first = group_id() * (ITEMS * GROUP_SIZE) + local_id(), items = ENTRIES * SLICE;
     tuple_t tuple[ITEMS];
     ulong bits[ITEMS];

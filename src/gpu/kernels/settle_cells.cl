@@ -16,7 +16,7 @@ KERNEL(settle_cells) {
     report_earlier_check(call);
     __local acc_t buffer[TEAM_BUFFER_SIZE];
     __local rank_t counts[GROUP_SIZE];
-    const TF_OPTIONS options = options_of(call), *const o = &options;
+    const options_t options = op_options(call), *const o = &options;
     const seat_t seat = seat_of(call);
     const index_t cells = BATCHES * TARGETS * SLICE, cell = slot_of(call, seat, group_id(), cells);
     const index_t chunks = cell < cells ? CHUNKS : 0;

@@ -27,7 +27,7 @@ TF_INLINE index_t slot_of(const call_t *call, seat_t seat, index_t group, index_
 
 /* Leaves the team's result with member 0. The whole group must call it. */
 TF_INLINE void merge_team(const call_t *call, acc_t *acc, seat_t seat, __local acc_t *buffer,
-                          const TF_OPTIONS *o) {
+                          const options_t *o) {
 #if TF_PTX
     for (uint distance = (uint)WIDTH; distance < WIDTH * WARP_TEAM; distance *= 2) {
         TF_UNROLL for (int lane = 0; lane < LANES; lane++) {

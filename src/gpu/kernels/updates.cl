@@ -10,21 +10,39 @@
 #include "gpu/kernels/operator.cl"
 #include "gpu/kernels/slices.cl"
 
+#if TF_FOLD_KIND == TF_KIND_OWN
+TF_INLINE ulong settled_bits(acc_t acc, index_t count, ulong old, TF_POS *winner,
+                             const options_t *o) {
+    op_stored_t stored = {.acc = op_identity(o)};
+    if (WITH_OLD && HAS_FINALIZE) op_add(&stored.acc, &old, -1, o);
+    if (WITH_OLD && !HAS_FINALIZE) op_set_stored_element(&stored, 0, DST_BYTES, old);
+    stored = op_finish_own(op_merge(stored.acc, acc, o), (long)count + WITH_OLD, o);
+    return op_stored_element(&stored, 0, DST_BYTES);
+}
+#else
 #include "algebra/settle.inc"
+
+TF_INLINE ulong settled_bits(acc_t acc, index_t count, ulong old, TF_POS *winner,
+                             const options_t *o) {
+    const TF_RESULT result =
+        op_settle(acc, count, op_decode(old, ELEMENT_TYPE), WITH_OLD, winner, o);
+    return TF_R(tf_encode_result)(result, DST_EXACT, DST_TYPE, FLAGS);
+}
+#endif
 
 TF_INLINE ulong load_update(const call_t *call, spot_t spot, index_t w) {
     return FETCHES ? spot.along : load_element(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES);
 }
 
-TF_INLINE acc_t acc_of_update(ulong bits, index_t along, const TF_OPTIONS *o) {
-    const TF_VAL x = value_of(bits);
+TF_INLINE acc_t acc_of_update(ulong bits, index_t along, const options_t *o) {
+    const TF_VAL x = op_decode(bits, ELEMENT_TYPE);
     const TF_POS position = (TF_POS)along;
     return op_fold(op_identity(o), &x, &position, 1, 1, o);
 }
 
 /* For a strategy that keeps no counts: 0 or 1. The plan allows it where an accumulator that still
  * holds the identity leaves the old value as it is. */
-TF_INLINE index_t count_from_acc(acc_t acc, const TF_OPTIONS *o) {
+TF_INLINE index_t count_from_acc(acc_t acc, const options_t *o) {
     const acc_words_t now = {acc}, start = {op_identity(o)};
     bool moved = false;
     TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) moved |= now.word[i] != start.word[i];
@@ -39,16 +57,18 @@ TF_INLINE bool is_written(const call_t *call, index_t count) {
 /* What settle() needs from memory: the old bits, or for FETCHES the last update's, which `acc`
  * must then already name. Either way it is one load, which can be in flight early. */
 TF_INLINE packet_t load_old(const call_t *call, spot_t key, index_t w, int lanes, acc_t acc,
-                            index_t count, const TF_OPTIONS *o) {
+                            index_t count, const options_t *o) {
+#if FETCHES
     const spot_t last = {key.batch, (index_t)op_finish(acc, false, o).integer.low};
-    if (FETCHES && count > 0) return load_slice(call, IN_UPDATES, last, w, lanes);
+    if (count > 0) return load_slice(call, IN_UPDATES, last, w, lanes);
+#endif
     const bool needed = HAS_SRC && (count > 0 ? WITH_OLD : is_written(call, count));
     return needed ? load_slice(call, IN_SRC, key, w, lanes) : empty_packet();
 }
 
 /* Writes `lanes` elements of the slice, from w on, that `count` updates reached. */
 TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, const acc_t *acc,
-                      index_t count, const packet_t *old, const TF_OPTIONS *o) {
+                      index_t count, const packet_t *old, const options_t *o) {
     packet_t result = empty_packet();
     TF_POS winner[16];
     TF_UNROLL for (int lane = 0; lane < lanes; lane++) winner[lane] = -1;
@@ -59,10 +79,9 @@ TF_INLINE void settle(const call_t *call, spot_t key, index_t w, int lanes, cons
             packet_put(&result, lane, DST_BYTES, BLANK);
     } else {
         TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
-            const TF_VAL before = value_of(packet_get(old, lane, DST_BYTES));
-            const TF_RESULT after = op_settle(acc[lane], count, before, WITH_OLD, &winner[lane], o);
-            packet_put(&result, lane, DST_BYTES,
-                       TF_R(tf_encode_result)(after, DST_EXACT, DST_TYPE, FLAGS));
+            packet_put(
+                &result, lane, DST_BYTES,
+                settled_bits(acc[lane], count, packet_get(old, lane, DST_BYTES), &winner[lane], o));
         }
     }
     if (is_written(call, count)) store_slice(call, key, w, lanes, &result);

@@ -38,13 +38,17 @@ bool tf_plan_is_wide(const tf_plan_t *plan) {
         const tfold_memory_desc_t *md = plan->desc->md[arg];
         if (md) reach = tf_max(reach, tf_max(md->elements, tf_md_span(md)));
     }
+    if (plan->reduction)
+        reach = tf_max(reach,
+                       tf_max(tf_desc_domain(plan->desc)->elements, tf_desc_positions(plan->desc)));
     if (plan->scatter) reach = tf_max(reach, tf_max(plan->scatter->entries, plan->scatter->keys));
     return reach >= NARROW_LIMIT;
 }
 
 bool tf_op_takes_atomics(const tf_plan_t *plan, const tf_op_t *op, tf_reason_t *why) {
     const int bytes = tf_op_acc_bytes(op);
-    if (op->fold == TF_FOLD_SUM && !op->counted && !(op->flags & TF_NORM)) {
+    if (op->fold == TF_FOLD_SUM && !op->counted && !(op->flags & TF_NORM) &&
+        !plan->desc->settings.partial) {
         if (plan->desc->settings.deterministic)
             return tf_refuse(why, "float atomics would change the bits from run to run");
         return plan->caps->ptx || tf_refuse(why, "the device has no native float atomics");

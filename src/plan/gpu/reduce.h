@@ -19,7 +19,7 @@ typedef struct {
     tf_region_t partials_in, partials_out;
 
     /* Vectors lie in runs of `run` elements, along the reduced index or the kept one. */
-    bool along_reduced, aligned;
+    bool along_reduced;
     int vector, unroll;
     int64_t run;
     int64_t slots, steps, chunk, splits;

@@ -78,7 +78,7 @@ static bool flat_accepts(const tf_plan_t *plan, tf_reason_t *why) {
 }
 
 static bool flat_suits(const tf_plan_t *plan, tf_reason_t *why) {
-    const size_t bytes = plan->desc->md[TFOLD_ARG_SRC]->size;
+    const size_t bytes = tf_desc_domain(plan->desc)->size;
     return bytes > (size_t)tf_tuning(plan->caps)->small_bytes ||
            tf_refuse(why, "%zu bytes do not repay a second launch", bytes);
 }
@@ -92,14 +92,13 @@ static tfold_status_t flat_build(tf_plan_t *plan) {
         if (i == row.loops && row.borrowed > 1) {
             if (loop.extent % row.borrowed != 0)
                 phase.limits.limit[phase.limits.count++] = (tf_limit_t){TF_SPLIT_AXIS, loop.extent};
-            tf_loop_t inner = {row.borrowed, 1, TF_SPLIT_AXIS, true, loop.stride, loop.position};
-            tf_nest_add(&phase.kept, inner);
-            loop = (tf_loop_t){tf_ceil_div(loop.extent, row.borrowed),
-                               row.borrowed,
-                               TF_SPLIT_AXIS,
-                               true,
-                               loop.stride * row.borrowed,
-                               loop.position * row.borrowed};
+            const int64_t extent = loop.extent;
+            loop.axis = TF_SPLIT_AXIS;
+            loop.weight = 1;
+            loop.extent = row.borrowed;
+            tf_nest_add(&phase.kept, loop);
+            loop = tf_loop_scaled(loop, row.borrowed);
+            loop.extent = tf_ceil_div(extent, row.borrowed);
         }
         tf_nest_add(i < row.loops || !loop.reduced ? &phase.kept : &phase.reduced, loop);
     }

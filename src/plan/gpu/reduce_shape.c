@@ -9,9 +9,7 @@
 /* Elements of a column batch. More cost registers and gain nothing. */
 #define MAX_BATCH 64
 
-int tf_reduce_element_bytes(const tf_plan_t *plan) {
-    return (int)tfold_data_type_size(plan->reduction->op.element);
-}
+int tf_reduce_element_bytes(const tf_plan_t *plan) { return plan->reduction->element_bytes; }
 
 void tf_reduce_start(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
     *phase = (tf_reduce_phase_t){.first = true, .limits = plan->reduction->reduced_limits};
@@ -20,9 +18,11 @@ void tf_reduce_start(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
 }
 
 /* The largest group whose teams can merge `lanes` accumulators in local memory. */
-static int group_size_for(const tf_plan_t *plan, int wanted, int lanes) {
+static int group_size_for(const tf_plan_t *plan, bool first, int wanted, int lanes) {
     const int64_t each = (int64_t)lanes * tf_op_acc_bytes(&plan->reduction->op);
     const int64_t fits = 2 * (plan->caps->local_bytes - 64) / each;
+    const int asked = first ? plan->desc->settings.group_size : 0;
+    if (asked) return (int)tf_clamp(tf_min(asked, fits - 1), 1, plan->caps->max_group_size);
     return tf_group_size(plan->caps, (int)tf_min(wanted, fits));
 }
 
@@ -33,17 +33,19 @@ int tf_reduce_column_vector(const tf_plan_t *plan) {
     /* These keep a position or a power for each element of the batch. */
     const bool busy =
         op->fold == TF_FOLD_ARG || op->fold == TF_FOLD_LOGSUMEXP || op->fold == TF_FOLD_POWERS;
-    const int lanes = tuning->column_bytes / (tf_op_acc_bytes(op) + tuning->column_unroll * bytes);
+    const int lanes = tuning->column_bytes /
+                      (tf_op_acc_bytes(op) + tuning->column_unroll * bytes *
+                                                 (int)tf_max(plan->reduction->input_count, 1));
     return (int)tf_floor_pow2(tf_min(tf_min(lanes, busy ? 4 : lanes), TF_PACKET_BYTES / bytes));
 }
 
-static bool strides_are_multiples(const tf_nest_t *nest, int from, int vector) {
-    for (int i = from; i < nest->count; i++)
-        if (nest->loop[i].stride % vector != 0) return false;
-    return true;
+static int unroll_for(const tf_reduce_phase_t *phase, const tf_plan_t *plan, int most) {
+    /* A later phase holds a whole accumulator for each step. */
+    const int64_t fits = phase->first ? most
+                                      : tf_floor_pow2(tf_tuning(plan->caps)->column_bytes * 2 /
+                                                      tf_op_acc_bytes(&plan->reduction->op));
+    return (int)tf_min(tf_min(tf_ceil_pow2(phase->steps), most), fits);
 }
-
-static int unroll_for(int64_t steps, int most) { return (int)tf_min(tf_ceil_pow2(steps), most); }
 
 /* Grows a team of `size` while the device is idle or chains are long, then splits what is left. */
 static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t width, int64_t size) {
@@ -56,9 +58,9 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
     /* A few long rows get larger teams, and so fewer splits. */
     const bool few_long = phase->along_reduced && phase->slots * tuning->group_size < busy &&
                           batches >= (int64_t)2 * tuning->group_size;
-    const int group_size =
-        group_size_for(plan, few_long ? tuning->long_row_group_size : tuning->group_size,
-                       phase->along_reduced ? 1 : phase->vector);
+    const int group_size = group_size_for(
+        plan, phase->first, few_long ? tuning->long_row_group_size : tuning->group_size,
+        phase->along_reduced ? 1 : phase->vector);
     width = tf_min(width, group_size);
     /* One full wave of groups is best, and next to it several, whose last one matters little. */
     const int64_t fills = tf_floor_pow2(busy / phase->slots);
@@ -96,13 +98,11 @@ void tf_shape_rows(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
     phase->run = contiguous ? inner->extent : 1;
     phase->vector =
         (int)tf_floor_pow2(tf_min(phase->run, TF_PACKET_BYTES / tf_reduce_element_bytes(plan)));
-    phase->aligned = strides_are_multiples(&phase->reduced, 1, phase->vector) &&
-                     strides_are_multiples(&phase->kept, 0, phase->vector);
     phase->slots = tf_nest_size(&phase->kept);
     phase->steps = count / phase->run * tf_ceil_div(phase->run, phase->vector);
     /* Narrow loads need more of them in flight. */
     const bool narrow = phase->vector * tf_reduce_element_bytes(plan) < 8 || !phase->first;
-    phase->unroll = unroll_for(phase->steps, tuning->row_unroll * (narrow ? 2 : 1));
+    phase->unroll = unroll_for(phase, plan, tuning->row_unroll * (narrow ? 2 : 1));
 
     /* Eight vectors are one cache line, which a team should read whole. */
     const int64_t batches = tf_ceil_div(phase->steps, phase->unroll);
@@ -120,14 +120,11 @@ void tf_shape_columns(tf_reduce_phase_t *phase, const tf_plan_t *plan, int wides
     phase->vector = tf_address_stride(&address) == 1
                         ? (int)tf_floor_pow2(tf_min(phase->run, widest_vector))
                         : 1;
-    phase->aligned = phase->run % phase->vector == 0 &&
-                     tf_address_holds_vectors(&address, phase->vector) &&
-                     strides_are_multiples(&phase->reduced, 0, phase->vector);
     const int64_t run_vectors = tf_ceil_div(phase->run, phase->vector);
     phase->slots = kept / phase->run * run_vectors;
     phase->steps = tf_nest_size(&phase->reduced);
     phase->unroll =
-        unroll_for(phase->steps, (int)tf_min(tuning->column_unroll, MAX_BATCH / phase->vector));
+        unroll_for(phase, plan, (int)tf_min(tuning->column_unroll, MAX_BATCH / phase->vector));
 
     /* Partial results come from the cache, where more work-items for each matter more than width.
      */

@@ -39,6 +39,9 @@ static void shape(tf_reduce_phase_t *phase, const tf_plan_t *plan) {
 
 static bool slabs_accept(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_reduction_t *problem = plan->reduction;
+    if (problem->input_count != 1)
+        return tf_refuse(why, "it stages one input, not %d", problem->input_count);
+    if (plan->desc->settings.group_size) return tf_refuse(why, "its group size follows the tile");
     if (problem->count > MAX_COUNT)
         return tf_refuse(why, "%" PRId64 " elements an output exceed %d", problem->count,
                          MAX_COUNT);

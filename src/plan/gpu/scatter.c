@@ -37,7 +37,7 @@ tf_lanes_t tf_scatter_lanes(const tf_plan_t *plan) {
 bool tf_scatter_can_carry_values(const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
     return problem->width == 1 && !plan->caps->few_builds && !problem->fetches &&
-           problem->op.fold != TF_FOLD_ARG &&
+           problem->op.fold != TF_FOLD_ARG && !problem->op.own &&
            tf_scatter_element_bytes(plan) <= tf_scatter_rank_bytes(problem);
 }
 
@@ -60,7 +60,8 @@ bool tf_scatter_is_sparse(const tf_scatter_t *problem) {
 
 bool tf_scatter_needs_counts(const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    if (plan->desc->md[TFOLD_ARG_DST_COUNT] || (problem->op.flags & TF_MEAN)) return true;
+    if (plan->desc->md[TFOLD_ARG_DST_COUNT] || (problem->op.flags & TF_MEAN) || problem->op.own)
+        return true;
     /* An update may equal the identity; it then matters only if it changes the old bits. */
     const bool boolean = plan->desc->md[TFOLD_ARG_DST]->layout.data_type == TFOLD_BOOLEAN;
     return !problem->fetches &&

@@ -39,9 +39,10 @@ static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t 
     const int64_t tiles = tf_ceil_div(problem->length, tile_length);
     const int64_t useful = tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
     /* An ordered group adds to a bin once a round, which only a sum minds. */
-    const int64_t most_tiles = !phase->ordered                   ? TF_BINS_MAX_TILES
-                               : problem->op.fold == TF_FOLD_SUM ? TF_BINS_MAX_TILES / phase->items
-                                                                 : tiles;
+    const int64_t most_tiles = !phase->ordered ? TF_BINS_MAX_TILES
+                               : problem->op.fold == TF_FOLD_SUM || problem->op.own
+                                   ? TF_BINS_MAX_TILES / phase->items
+                                   : tiles;
     const int64_t chunks =
         tf_max(tf_clamp(wanted / phase->line_blocks, 1, useful), tf_ceil_div(tiles, most_tiles));
     phase->chunk = tf_min(tf_ceil_div(tiles, chunks) * tile_length, problem->length);
@@ -51,6 +52,7 @@ static int64_t shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t 
 }
 
 static bool local_bins_accept(const tf_plan_t *plan, tf_reason_t *why) {
+    if (plan->desc->settings.group_size) return tf_refuse(why, "its group size follows the bins");
     tf_bins_phase_t phase;
     return shape(&phase, plan, why) > 0;
 }

@@ -89,8 +89,10 @@ static tfold_status_t add_levels(tf_plan_t *plan, tf_gather_phase_t *phase) {
 
 static tfold_status_t sort_gather_build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
+    const int asked = (int)tf_min(plan->desc->settings.group_size, plan->caps->max_group_size);
     tf_gather_phase_t phase = {
-        .launch.group_size = tf_group_size(plan->caps, tf_tuning(plan->caps)->gather_group_size)};
+        .launch.group_size =
+            asked ? asked : tf_group_size(plan->caps, tf_tuning(plan->caps)->gather_group_size)};
     if (plan->desc->settings.prepared) {
         phase.sorted = in_index_plan(plan);
     } else {
