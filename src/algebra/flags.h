@@ -28,7 +28,7 @@ enum {
         1 << 18, /* arg: they are 8-bit integers, at positions below 2^TF_BYTE_POSITION_BITS */
 };
 
-/* What each fold_*.inc sets TF_FOLD_KIND to. */
+/* What each fold_*.inc sets TF_KIND to. */
 #define TF_KIND_SUM 1
 #define TF_KIND_INTEGER_SUM 2
 #define TF_KIND_PRODUCT 3

@@ -1,8 +1,8 @@
 /* argmin, argmax and a scatter's winner: the best value and its position. Positions rise through
  * the elements that one accumulator folds, unless TF_UNORDERED is set. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_ARG
+#undef TF_KIND
+#define TF_KIND TF_KIND_ARG
 
 #ifndef TF_NO_POSITION
 /* Below -1, which is the position of a scatter's old value. */

@@ -1,7 +1,7 @@
 /* bit_or, bit_and and bit_xor. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_BITS
+#undef TF_KIND
+#define TF_KIND TF_KIND_BITS
 
 typedef struct {
     TF_VAL bits;

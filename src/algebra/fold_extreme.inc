@@ -4,8 +4,8 @@
  * A float's key orders -0 below +0. The NaNs lie at both ends of that order, so a shift that wraps
  * around brings them all to the top, where they win, or to the bottom, below the identity. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_EXTREME
+#undef TF_KIND
+#define TF_KIND TF_KIND_EXTREME
 
 typedef struct {
     TF_VAL_SIGNED key;

@@ -1,8 +1,8 @@
 /* Exact products of integers: the low 64 bits of the magnitude, and what else a saturating or a
  * wrapping store must know. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_INTEGER_PRODUCT
+#undef TF_KIND
+#define TF_KIND TF_KIND_INTEGER_PRODUCT
 
 #ifndef TF_PRODUCT_NEGATIVE
 #define TF_PRODUCT_NEGATIVE 1U

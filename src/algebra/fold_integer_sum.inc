@@ -1,8 +1,8 @@
 /* Exact sums and means of integers, in TF_SUM_BITS bits: 32, 64 or 128. The plan picks a width
  * that holds the true sum as a signed number, or all the bits that a wrapping store keeps. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_INTEGER_SUM
+#undef TF_KIND
+#define TF_KIND TF_KIND_INTEGER_SUM
 
 #if TF_SUM_BITS == 128
 

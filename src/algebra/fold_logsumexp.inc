@@ -1,7 +1,7 @@
 /* logsumexp in one pass: the largest element, and the sum of exp(x - largest). */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_LOGSUMEXP
+#undef TF_KIND
+#define TF_KIND TF_KIND_LOGSUMEXP
 
 typedef struct {
     TF_REAL largest, sum;

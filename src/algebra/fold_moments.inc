@@ -5,8 +5,8 @@
  * spread are in units of a power of two near the largest element, as in fold_squares.inc. Once an
  * element is not finite, `mean_low` holds the plain sum of such elements. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_MOMENTS
+#undef TF_KIND
+#define TF_KIND TF_KIND_MOMENTS
 
 typedef struct {
     TF_REAL_SIGNED scale;

@@ -1,7 +1,7 @@
 /* The norms with any other finite p: the largest |x|, and the sum of (|x| / largest)^p. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_POWERS
+#undef TF_KIND
+#define TF_KIND TF_KIND_POWERS
 
 typedef struct {
     TF_REAL largest, sum;

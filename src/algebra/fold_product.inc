@@ -1,7 +1,7 @@
 /* Float products. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_PRODUCT
+#undef TF_KIND
+#define TF_KIND TF_KIND_PRODUCT
 
 typedef struct {
     TF_REAL product;

@@ -1,8 +1,8 @@
 /* The norms with p = 2. Squares are summed in units of a power of two near the largest element,
  * so that nothing overflows or underflows on the way and the scaling itself is exact. */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_SQUARES
+#undef TF_KIND
+#define TF_KIND TF_KIND_SQUARES
 
 typedef struct {
     TF_REAL_SIGNED scale;

@@ -2,8 +2,8 @@
  * NaN out. Its error grows with the longest chain of folds and merges, which plans bound;
  * where they cannot, TF_COMPENSATED keeps each merge's rounding error (Knuth's two-sum). */
 
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_SUM
+#undef TF_KIND
+#define TF_KIND TF_KIND_SUM
 
 typedef struct {
     TF_REAL sum;

@@ -4,7 +4,7 @@
 TF_INLINE void TF_OP(to_record)(TF_ACC acc, tf_u64 *word, const TF_OPTIONS *o) {
     TF_UNROLL for (int i = 0; i < TF_RECORD_WORDS; i++) word[i] = 0;
     (void)o;
-#if TF_FOLD_KIND == TF_KIND_SUM
+#if TF_KIND == TF_KIND_SUM
     word[0] = tf_bits_f64(acc.sum);
 #if TF_COUNTED
     word[1] = tf_bits_f64(acc.count);
@@ -14,30 +14,30 @@ TF_INLINE void TF_OP(to_record)(TF_ACC acc, tf_u64 *word, const TF_OPTIONS *o) {
 #if TF_COMPENSATED
     word[2] = tf_bits_f64(acc.error);
 #endif
-#elif TF_FOLD_KIND == TF_KIND_INTEGER_SUM
+#elif TF_KIND == TF_KIND_INTEGER_SUM
     word[0] = TF_OP(to_wide)(acc).low;
     word[1] = TF_OP(to_wide)(acc).high;
-#elif TF_FOLD_KIND == TF_KIND_PRODUCT
+#elif TF_KIND == TF_KIND_PRODUCT
     word[0] = tf_bits_f64(acc.product);
-#elif TF_FOLD_KIND == TF_KIND_INTEGER_PRODUCT
+#elif TF_KIND == TF_KIND_INTEGER_PRODUCT
     word[0] = acc.magnitude;
     word[1] = acc.marks;
-#elif TF_FOLD_KIND == TF_KIND_POWERS || TF_FOLD_KIND == TF_KIND_LOGSUMEXP
+#elif TF_KIND == TF_KIND_POWERS || TF_KIND == TF_KIND_LOGSUMEXP
     word[0] = tf_bits_f64(acc.largest);
     word[1] = tf_bits_f64(acc.sum);
-#elif TF_FOLD_KIND == TF_KIND_SQUARES
+#elif TF_KIND == TF_KIND_SQUARES
     word[0] = (tf_u64)(acc.scale - TF_BIAS + TF_BIAS_f64);
     word[1] = tf_bits_f64(acc.sum);
-#elif TF_FOLD_KIND == TF_KIND_MOMENTS
+#elif TF_KIND == TF_KIND_MOMENTS
     word[0] = (tf_u64)(acc.scale - TF_BIAS + TF_BIAS_f64);
     word[1] = tf_bits_f64(acc.count);
     word[2] = tf_bits_f64(acc.mean);
     word[3] = tf_bits_f64(acc.mean_low);
     word[4] = tf_bits_f64(acc.spread);
 #else
-#if TF_FOLD_KIND == TF_KIND_EXTREME
+#if TF_KIND == TF_KIND_EXTREME
     const TF_VAL value = TF_OP(value_of)(acc.key, o);
-#elif TF_FOLD_KIND == TF_KIND_ARG
+#elif TF_KIND == TF_KIND_ARG
     const TF_VAL value = acc.value;
     word[1] = (tf_u64)(tf_s64)acc.position;
 #else

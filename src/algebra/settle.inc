@@ -11,7 +11,7 @@ TF_INLINE TF_RESULT TF_OP(settle)(TF_ACC acc, tf_u64 count, TF_VAL old, bool wit
     counted.count = count + folds_old;
     if (folds_old)
         acc = TF_OP(merge)(TF_OP(fold)(TF_OP(identity)(o), &old, &before_all, 1, 1, o), acc, o);
-#if TF_FOLD_KIND == TF_KIND_ARG
+#if TF_KIND == TF_KIND_ARG
     *winner = (TF_POS)TF_OP(finish)(acc, false, o).integer.low;
     TF_RESULT result = TF_OP(finish)(acc, true, &counted);
 #else

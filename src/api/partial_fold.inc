@@ -7,7 +7,7 @@
 static TF_ACC TF_OP(from_record)(const tf_u64 *word, const TF_OPTIONS *o) {
     TF_ACC acc;
     memcpy(&acc, word, sizeof acc);
-#if TF_FOLD_KIND == TF_KIND_EXTREME
+#if TF_KIND == TF_KIND_EXTREME
     TF_VAL value;
     memcpy(&value, word, sizeof value);
     acc.key = TF_OP(key_of)(value, o);

@@ -8,11 +8,11 @@
 #endif
 
 TF_INLINE void atomic_merge(__global acc_t *into, acc_t acc) {
-#if TF_FOLD_KIND == TF_KIND_SUM
+#if TF_KIND == TF_KIND_SUM
     TF_R(atomic_add)(&into->sum, acc.sum);
-#elif TF_FOLD_KIND == TF_KIND_INTEGER_SUM
+#elif TF_KIND == TF_KIND_INTEGER_SUM
     ATOMIC(add)(&into->sum, acc.sum);
-#elif TF_FOLD_KIND == TF_KIND_EXTREME
+#elif TF_KIND == TF_KIND_EXTREME
     ATOMIC(max)(&into->key, acc.key);
 #else
     if (FLAGS & TF_BITS_AND)

@@ -10,7 +10,7 @@
  */
 #define WORD_OF(bin, plane) ((bin) + (plane)*BINS)
 
-#if TF_FOLD_KIND == TF_KIND_SUM
+#if TF_KIND == TF_KIND_SUM
 
 /* Fixed point, in units that the bin's largest exponent sets. Each digit of an item is at most 2^17
  * in magnitude, so 2^13 items cannot overflow a word, and with two digits they are off by no more
@@ -68,7 +68,7 @@ TF_INLINE acc_t collect(const uint *word, uint *count) {
 
 #define VALUE_WORDS (WORDS - COUNTS)
 
-#if TF_FOLD_KIND == TF_KIND_INTEGER_SUM
+#if TF_KIND == TF_KIND_INTEGER_SUM
 
 /* Digits of 16 bits, the top one signed, so 2^15 items cannot overflow a word. */
 #define HAS_LEAD 0
@@ -91,7 +91,7 @@ TF_INLINE acc_t collect_value(const uint *word) {
     return op_from_wide(sum);
 }
 
-#elif TF_FOLD_KIND == TF_KIND_EXTREME
+#elif TF_KIND == TF_KIND_EXTREME
 
 /* The key without its sign; of a 64-bit key the high half leads, and those that match it compete
  * with their low half. */

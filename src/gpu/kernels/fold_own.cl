@@ -2,8 +2,8 @@
  *
  * Constants  HAS_FINALIZE
  */
-#undef TF_FOLD_KIND
-#define TF_FOLD_KIND TF_KIND_OWN
+#undef TF_KIND
+#define TF_KIND TF_KIND_OWN
 
 typedef struct __attribute__((aligned(4))) {
     OWN(acc_t) value;

@@ -30,7 +30,7 @@ TF_INLINE TF_VAL TF_OP(packet_value)(const packet_t *packet, int i) {
 }
 
 TF_INLINE TF_ACC TF_OP(fold_block)(TF_ACC acc, block_t block, uint valid, const TF_OPTIONS *o) {
-#if TF_FOLD_KIND == TF_KIND_OWN
+#if TF_KIND == TF_KIND_OWN
     TF_ACC folded = TF_OP(identity)(o);
 #endif
     TF_VAL x[TF_MAX_BLOCK];
@@ -44,7 +44,7 @@ TF_INLINE TF_ACC TF_OP(fold_block)(TF_ACC acc, block_t block, uint valid, const 
         TF_UNROLL for (int i = 0; i < INPUTS; i++) bits[i] =
             packet_get(&step->input[i], lane, INPUT_BYTES(i));
 #endif
-#if TF_FOLD_KIND == TF_KIND_OWN
+#if TF_KIND == TF_KIND_OWN
         if (valid >> j & 1U) TF_OP(add)(&folded, bits, position[j], o);
 #elif HAS_OWN
         x[j] = 0;
@@ -53,7 +53,7 @@ TF_INLINE TF_ACC TF_OP(fold_block)(TF_ACC acc, block_t block, uint valid, const 
         x[j] = TF_OP(packet_value)(&step->input[0], lane);
 #endif
     }
-#if TF_FOLD_KIND == TF_KIND_OWN
+#if TF_KIND == TF_KIND_OWN
     return TF_OP(merge)(acc, folded, o);
 #else
     return TF_OP(fold)(acc, x, position, block.count, valid, o);

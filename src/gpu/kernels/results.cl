@@ -19,7 +19,7 @@ TF_INLINE void TF_OP(store_result)(const call_t *call, TF_ACC acc, index_t kept,
         store_element(DST, DST_AT(kept) + i, 8, record[i]);
 }
 
-#elif TF_FOLD_KIND == TF_KIND_OWN
+#elif TF_KIND == TF_KIND_OWN
 
 TF_INLINE void TF_OP(store_result)(const call_t *call, TF_ACC acc, index_t kept,
                                    const TF_OPTIONS *o) {
@@ -74,7 +74,7 @@ TF_INLINE void TF_OP(store_results)(const call_t *call, const TF_ACC *acc, int l
     TF_UNROLL for (int lane = 0; lane < lanes; lane++) {
         const index_t kept = first + lane;
         const bool wanted = lane >= repeated && EXISTS(kept);
-#if WRITES_RECORDS || TF_FOLD_KIND == TF_KIND_OWN
+#if WRITES_RECORDS || TF_KIND == TF_KIND_OWN
         if (wanted) TF_OP(store_result)(call, acc[lane], kept, o);
 #else
         bits[lane] = wanted ? TF_OP(result_bits)(call, acc[lane], kept, o) : 0;

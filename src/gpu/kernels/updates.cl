@@ -10,7 +10,7 @@
 #include "gpu/kernels/operator.cl"
 #include "gpu/kernels/slices.cl"
 
-#if TF_FOLD_KIND == TF_KIND_OWN
+#if TF_KIND == TF_KIND_OWN
 TF_INLINE ulong settled_bits(acc_t acc, index_t count, ulong old, TF_POS *winner,
                              const options_t *o) {
     op_stored_t stored = {.acc = op_identity(o)};
