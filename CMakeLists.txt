@@ -37,6 +37,7 @@ endif()
 
 add_subdirectory(src)
 include(cmake/install.cmake)
+include(cmake/tfold_add_operator.cmake)
 if(TFOLD_BUILD_DRIVER)
   add_subdirectory(benchdnn-lite)
 endif()

@@ -7,10 +7,12 @@ install(TARGETS tfold_static EXPORT tfold-static)
 install(EXPORT tfold-shared NAMESPACE tfold:: DESTINATION ${package_dir})
 install(EXPORT tfold-static NAMESPACE tfold:: DESTINATION ${package_dir})
 install(FILES include/tfold/tfold.h include/tfold/tfold_operator.h
+              include/tfold/tfold_operator_blocks.h
         DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tfold)
 if(TFOLD_WITH_OPENCL)
   install(FILES include/tfold/tfold_ocl.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tfold)
 endif()
+install(FILES cmake/tfold_add_operator.cmake cmake/operator_blocks.c DESTINATION ${package_dir})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 configure_file(cmake/tfold-config.cmake.in tfold-config.cmake @ONLY)
