@@ -51,9 +51,11 @@ class Case:
         """Random, but all false for `any` and near 1 for `mul`, as the driver's are."""
         dtype = np.dtype(TYPES[self.options[type_option]])
         if dtype.kind in "biu":
-            return _rng.integers(1 if dtype.kind == "b" else 100, size=shape, dtype=dtype)
+            return _rng.integers(1 if dtype.kind == "b" else 100, size=shape, dtype="u1").astype(
+                dtype
+            )
         values = _rng.random(shape, np.float32) - 0.5
-        return np.asarray(1 + values / 64 if self.options["alg"] == "mul" else values, dtype)
+        return (1 + values / 64 if self.options["alg"] == "mul" else values).astype(dtype)
 
     def reduction(self) -> tuple[Array, Shape, Array]:
         """The source with its axes in memory order, those that are reduced, and the destination."""

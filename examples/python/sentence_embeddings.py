@@ -20,6 +20,7 @@ def open_session(with_tfold: bool) -> onnxruntime.InferenceSession:
     # The optimiser could fuse the ReduceMean nodes into layer normalisations.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     options.add_session_config_entry("session.record_ep_graph_assignment_info", "1")
+    options.log_severity_level = 3  # It warns whenever two providers share a model.
     if with_tfold:
         tfold.onnxruntime.add_provider(options)
     return onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)

@@ -1,4 +1,4 @@
-"""The library's error bounds, as doc/semantics.md states them."""
+"""The library's error bounds, as doc/reduction.md states them."""
 
 import ml_dtypes
 import numpy as np

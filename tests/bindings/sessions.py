@@ -4,6 +4,8 @@ import onnx
 import onnxruntime
 import tfold.onnxruntime
 
+# The newest that the pinned ONNX Runtime loads.
+NEWEST_OPSET = 28
 OPERATORS = [
     *(schema.name for schema in onnx.defs.get_all_schemas() if schema.name.startswith("Reduce")),
     *("ArgMax", "ArgMin", "GlobalAveragePool", "GlobalMaxPool", "ScatterElements", "ScatterND"),

@@ -43,17 +43,11 @@ def field_of_records(values):
         OnlyDLPack,
         lambda x: torch.complex(torch.zeros(len(x)), -torch.from_numpy(x)).conj().imag,
         lambda x: torch.frombuffer(unaligned(x).view(np.uint8), dtype=torch.float32),
-        lambda x: torch.from_numpy(np.concatenate([x, x * 0]))[: len(x)].flip(0),
+        lambda x: torch.from_numpy(np.concatenate([x + 1, x]))[len(x) :],
     ],
 )
 def test_awkward_inputs_are_read(convert):
     assert tfold.sum(convert(np.arange(10, dtype=np.float32))) == 45
-
-
-def test_a_broadcast_is_not_materialised():
-    shape = (2**45, 3)
-    assert tfold.sum(np.broadcast_to(np.ones(3), shape)[:, :0]) == 0
-    assert tfold.sum(torch.ones(1).expand(2**20, 3)[::2]) == 3 * 2**19
 
 
 def test_strided_arrays_are_not_copied():

@@ -6,7 +6,8 @@ import pkgutil
 import numpy as np
 import onnx.backend.test.case.node as node_cases
 import pytest
-from sessions import OPERATORS, open_session, run_by_tfold
+from onnxruntime.capi.onnxruntime_pybind11_state import InvalidGraph
+from sessions import NEWEST_OPSET, OPERATORS, open_session, run_by_tfold
 
 
 def collect():
@@ -25,12 +26,25 @@ def operators_in(case):
     return sorted(node.op_type for node in case.model.graph.node if node.op_type in OPERATORS)
 
 
+def needs_opset_29(case):
+    names = [node.op_type for node in case.model.graph.node]
+    return "Log1p" in names or (
+        names == ["ScatterND"] and case.data_sets[0][0][1].dtype == np.int32
+    )
+
+
 def test_every_operator_has_cases():
     assert {name for case in CASES for name in operators_in(case)} == set(OPERATORS)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_node(case):
+def test_node(case, request):
+    # Under an older label, a newer node still reaches the provider, if its types are allowed.
+    for opset in case.model.opset_import:
+        opset.version = min(opset.version, NEWEST_OPSET)
+    if needs_opset_29(case):
+        reason = "ONNX Runtime refuses the model before it asks any provider"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=InvalidGraph, strict=True))
     session = open_session(case.model)
     assert run_by_tfold(session) == operators_in(case) != []
     for inputs, outputs in case.data_sets:

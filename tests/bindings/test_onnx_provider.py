@@ -11,9 +11,8 @@ import onnx.reference
 import onnxruntime
 import pytest
 from onnxruntime.capi.onnxruntime_pybind11_state import InvalidArgument
-from sessions import OPERATORS, open_session, run_by_tfold
+from sessions import NEWEST_OPSET, OPERATORS, open_session, run_by_tfold
 
-NEWEST_OPSET = 26
 TRUNCATED_FOR_INTEGERS = {
     f"Reduce{name}" for name in ("Mean", "L1", "L2", "SumSquare", "LogSum", "LogSumExp")
 }

@@ -45,6 +45,11 @@ def result_type(name, dtype):
     return by_numpy(name, np.ones(2, dtype)).dtype
 
 
+def for_peer(name, x, axis):
+    """The peers round the mean, and so find a spread in constant data unless it lies at zero."""
+    return x - x.min(axis, keepdims=True) if name in ("var", "std") and x.size else x
+
+
 def draw_options(rng, name, ndim):
     axis = draw_axes(rng, ndim)
     if name.startswith("arg") and isinstance(axis, tuple):
@@ -67,8 +72,9 @@ def test_agrees_with_numpy(name, dtype):
         print(seed, x.shape, x.strides, options)
         is_float = result_type(name, dtype) in FLOATS
         wide = x.astype(np.float64).astype(np.longdouble) if dtype in FLOATS else x
+        wide = for_peer(name, wide.astype(np.longdouble) if is_float else wide, options["axis"])
         try:
-            exact = by_numpy(name, wide.astype(np.longdouble) if is_float else wide, **options)
+            exact = by_numpy(name, wide, **options)
         except ValueError:
             with pytest.raises(ValueError, match="zero elements"):
                 getattr(tfold, name)(x, **options)
@@ -94,7 +100,8 @@ def test_agrees_with_torch(name, dtype):
         axis = axes[0] if name in ("argmin", "argmax", "prod") else axes
         keepdims = bool(rng.integers(2))
         print(seed, x.shape, x.strides, axis)
-        exact = TORCH[name](to_torch(x).double(), dim=axis, keepdim=keepdims)
+        wide = to_torch(for_peer(name, x.astype(np.float64), axis))
+        exact = TORCH[name](wide, dim=axis, keepdim=keepdims)
         actual = getattr(tfold, name)(to_torch(x), axis, keepdims)
         if exact.is_floating_point():
             assert actual.dtype == to_torch(x).dtype
