@@ -6,7 +6,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cpu/threads.h"
+#include "cpu/isa.h"
+#include "cpu/job.h"
 
 #define MAX_THREADS 1024
 #define HUGE_PAGE_BYTES ((size_t)2 << 20)
@@ -52,13 +53,6 @@ static tfold_status_t read_bytes(tfold_stream_t *stream, tf_place_t from, size_t
     return write_bytes(stream, (tf_place_t){data, 0}, size, (char *)from.buffer + from.offset);
 }
 
-static tfold_status_t tf_cpu_build(tfold_engine_t *engine, const struct tf_plan *plan,
-                                   void **executable) {
-    (void)engine, (void)plan;
-    *executable = NULL;
-    return tf_fail(TFOLD_UNIMPLEMENTED, "the CPU engine has no kernels");
-}
-
 static const tf_engine_ops_t ops = {.destroy = destroy_engine,
                                     .allocate = allocate,
                                     .deallocate = free,
@@ -68,7 +62,8 @@ static const tf_engine_ops_t ops = {.destroy = destroy_engine,
                                     .write = write_bytes,
                                     .read = read_bytes,
                                     .build = tf_cpu_build,
-                                    .release = free};
+                                    .release = free,
+                                    .run = tf_cpu_run};
 
 static tfold_status_t choose_thread_count(int *count) {
     const char *text = getenv("TFOLD_NUM_THREADS");
@@ -91,13 +86,19 @@ static tfold_status_t choose_thread_count(int *count) {
 
 tfold_status_t tf_cpu_engine_create(tfold_engine_t **engine) {
     int threads;
+    const tf_isa_t *isa;
+    const char *isa_name;
     TF_TRY(choose_thread_count(&threads));
-    *engine = malloc(sizeof **engine);
-    if (!*engine) return tf_no_memory("an engine");
-    **engine = (tfold_engine_t){.ops = &ops,
-                                .references = 1,
-                                .caps = {.native = true, .f64 = true},
-                                .thread_count = threads,
-                                .name = "CPU"};
+    TF_TRY(tf_choose_isa(&isa, &isa_name));
+    tf_cpu_engine_t *cpu = malloc(sizeof *cpu);
+    if (!cpu) return tf_no_memory("an engine");
+    *cpu = (tf_cpu_engine_t){.base = {.ops = &ops,
+                                      .references = 1,
+                                      .caps = {.native = true, .f64 = true},
+                                      .thread_count = threads},
+                             .isa = isa};
+    (void)snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d thread%s)", isa_name,
+                   threads, threads == 1 ? "" : "s");
+    *engine = &cpu->base;
     return TFOLD_SUCCESS;
 }

@@ -92,6 +92,7 @@ static void drain(void *argument, int worker) {
 }
 
 void tf_parallel_for(const tfold_stream_t *stream, const tf_work_t *work) {
+    if (work->tasks == 0) return;
     const int workers = tf_worker_count(stream, work);
     if (workers == 1) {
         const tf_float_mode_t host = tf_enter_default_mode();

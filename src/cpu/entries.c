@@ -1,0 +1,186 @@
+#include "cpu/entries.h"
+
+tf_patch_t tf_all_entries(const tf_scatter_t *problem) {
+    return (tf_patch_t){{0, problem->batches}, {0, problem->length}, {0, problem->width}};
+}
+
+tf_patch_t tf_all_keys(const tf_scatter_t *problem) {
+    return (tf_patch_t){{0, problem->batches}, {0, problem->targets}, {0, problem->width}};
+}
+
+tf_patch_t tf_patch_from(const tf_scatter_t *problem, const tf_patch_t *whole, int64_t first,
+                         int64_t most) {
+    tf_patch_t patch = *whole;
+    tf_span_t *inner = problem->batch_inner ? &patch.batch : &patch.along;
+    tf_span_t *outer = problem->batch_inner ? &patch.along : &patch.batch;
+    const int64_t row = first / inner->count, column = first % inner->count;
+    const bool whole_rows = column == 0 && most >= inner->count;
+    *outer = (tf_span_t){outer->first + row,
+                         whole_rows ? tf_min(most / inner->count, outer->count - row) : 1};
+    *inner = (tf_span_t){inner->first + column, tf_min(most, inner->count - column)};
+    return patch;
+}
+
+tf_view_t tf_patch_view(const tf_job_t *job, int arg, const tf_patch_t *patch) {
+    const tf_scatter_t *problem = job->plan->scatter;
+    const tf_operand_t *operand = &problem->operand[arg];
+    const tf_range_t batch = {&operand->batch, patch->batch.first, patch->batch.count, NULL};
+    const tf_range_t along = {&operand->along, patch->along.first, patch->along.count, NULL};
+    return (tf_view_t){tf_job_data(job, arg),
+                       tf_type_bytes(tf_job_type(job, arg)),
+                       3,
+                       {{&operand->slice, patch->slice.first, patch->slice.count, NULL},
+                        problem->batch_inner ? batch : along,
+                        problem->batch_inner ? along : batch}};
+}
+
+tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const int64_t *offsets,
+                         int64_t count) {
+    return (tf_view_t){tf_job_data(job, arg),
+                       tf_type_bytes(tf_job_type(job, arg)),
+                       2,
+                       {{&job->plan->scatter->operand[arg].slice, slice.first, slice.count, NULL},
+                        {.count = count, .list = offsets}}};
+}
+
+void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, const int64_t *from,
+                    int64_t count) {
+    const int64_t zero = 0;
+    tf_view_t dst = tf_listed_view(job, TFOLD_ARG_DST, slice, &zero, 1);
+    tf_view_t updates = tf_listed_view(job, TFOLD_ARG_UPDATES, slice, &zero, 1);
+    const tf_pieces_t dense_dst = {tf_view_dense(&dst), to},
+                      dense_updates = {tf_view_dense(&updates), from};
+    if (dense_dst.data && dense_updates.data) {
+        job->isa->copy_pieces(dense_dst, dense_updates, count, slice.count, dst.element_bytes);
+        return;
+    }
+    for (int64_t i = 0; i < count; i++) {
+        dst.range[1].list = to + i;
+        updates.range[1].list = from + i;
+        tf_view_assign(job->isa, &dst, &updates, 0);
+    }
+}
+
+static void note_bad_indices(const tf_job_t *job, const tf_patch_t *entries, const int64_t *indices,
+                             bool wraps) {
+    const tf_scatter_t *problem = job->plan->scatter;
+    int64_t position[TF_CPU_SCATTER_TILE], least = INT64_MAX;
+    tf_list_cells(problem, &problem->position, entries, position);
+    for (int64_t i = 0; i < tf_patch_cells(entries); i++) {
+        for (int c = 0; c < problem->tuple; c++) {
+            const int64_t index = *indices++, bound = problem->bound[c];
+            if (index >= bound || index < (wraps ? -bound : 0))
+                least = tf_min(least, position[i] + c);
+        }
+    }
+    int64_t known = *job->first_bad;
+    while (least < known && !atomic_compare_exchange_weak(job->first_bad, &known, least)) continue;
+}
+
+void tf_read_keys(const tf_job_t *job, const tf_patch_t *entries, const tf_patch_t *keys,
+                  int64_t *numbers) {
+    TF_ALIGNED int64_t tile[TF_CPU_SCATTER_TILE];
+    const tf_scatter_t *problem = job->plan->scatter;
+    const tfold_data_type_t type = tf_job_type(job, TFOLD_ARG_INDICES);
+    const bool reports = job->plan->desc->settings.bounds == TFOLD_BOUNDS_ERROR;
+    /* A u64 above INT64_MAX reads as a negative number, which must stay out of range. */
+    const bool wraps = reports && type != TFOLD_U64;
+    tf_patch_t tuples = *entries;
+    tuples.slice = (tf_span_t){0, problem->tuple};
+    const tf_view_t view = tf_patch_view(job, TFOLD_ARG_INDICES, &tuples);
+    const int64_t *indices =
+        problem->tuple ? tf_view_read_as(job->isa, &view, type == TFOLD_U64 ? TFOLD_S64 : type,
+                                         TFOLD_S64, tile, numbers)
+                       : tile;
+
+    const int64_t batch = entries->batch.first - keys->batch.first;
+    tf_key_map_t map = {.rows = entries->batch.count,
+                        .columns = entries->along.count,
+                        .first = batch * problem->targets,
+                        .target_step = 1,
+                        .row_step = problem->targets,
+                        .invalid = tf_patch_cells(keys)};
+    if (problem->batch_inner && keys->batch.count > 1)
+        map = (tf_key_map_t){map.columns, map.rows, batch, keys->batch.count, 0, 1, map.invalid};
+    if (job->isa->decode_keys(numbers, indices, problem, wraps, &map) && reports)
+        note_bad_indices(job, entries, indices, wraps);
+}
+
+/* cells[i] = batch(its batch) + along(its coordinate). */
+static void list_sums(const tf_scatter_t *problem, const tf_address_t *batch,
+                      const tf_address_t *along, const tf_patch_t *patch, int64_t *cells) {
+    const bool inner = problem->batch_inner;
+    const tf_span_t rows = inner ? patch->along : patch->batch,
+                    columns = inner ? patch->batch : patch->along;
+    tf_address_list(inner ? batch : along, columns.first, columns.count, cells);
+    for (int64_t r = rows.count - 1; r >= 0; r--) {
+        const int64_t start = tf_address_at(inner ? along : batch, rows.first + r);
+        for (int64_t c = 0; (r || start) && c < columns.count; c++)
+            cells[r * columns.count + c] = cells[c] + start;
+    }
+}
+
+void tf_list_coordinates(const tf_scatter_t *problem, const tf_patch_t *entries, int64_t *along) {
+    static const tf_address_t nothing = {0},
+                              itself = {.count = 1, .step = {{1, 1, TF_STEP_OFFSET}}};
+    list_sums(problem, &nothing, &itself, entries, along);
+}
+
+void tf_list_cells(const tf_scatter_t *problem, const tf_operand_t *operand,
+                   const tf_patch_t *patch, int64_t *offsets) {
+    list_sums(problem, &operand->batch, &operand->along, patch, offsets);
+}
+
+void tf_list_offsets(const tf_scatter_t *problem, const tf_operand_t *operand,
+                     const tf_patch_t *keys, const int64_t *numbers, const int64_t *along,
+                     int64_t count, int64_t *offsets) {
+    if (keys->batch.count == 1 && tf_address_is_linear(&operand->along)) {
+        const int64_t start =
+            tf_address_at(&operand->batch, keys->batch.first) + operand->along.base;
+        const int64_t stride = tf_linear_stride(&operand->along),
+                      *coordinate = along ? along : numbers;
+        for (int64_t i = 0; i < count; i++) offsets[i] = start + coordinate[i] * stride;
+        return;
+    }
+    const bool inner = problem->batch_inner;
+    const uint64_t columns = (uint64_t)(inner ? keys->batch.count : keys->along.count);
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t row = (int64_t)((uint64_t)numbers[i] / columns),
+                      column = (int64_t)((uint64_t)numbers[i] % columns);
+        offsets[i] = tf_address_at(&operand->batch, keys->batch.first + (inner ? column : row)) +
+                     tf_address_at(&operand->along, along   ? along[i]
+                                                    : inner ? row
+                                                            : column);
+    }
+}
+
+int64_t tf_scatter_bytes(const tf_job_t *job) {
+    const tf_scatter_t *problem = job->plan->scatter;
+    const int64_t entries = tf_min(problem->entries, INT32_MAX),
+                  width = tf_min(problem->width, 1 << 20);
+    const int64_t keys = tf_min(problem->keys, job->call->in_place ? entries : INT32_MAX);
+    return (entries + 2 * keys) * width * tf_type_bytes(tf_job_type(job, TFOLD_ARG_DST)) +
+           8 * entries;
+}
+
+static int64_t index_at(const tf_job_t *job, int64_t position) {
+    const tfold_layout_t *layout = &job->plan->desc->md[TFOLD_ARG_INDICES]->layout;
+    int64_t offset = 0, index;
+    for (int axis = layout->ndims - 1; axis >= 0; position /= layout->dims[axis--])
+        offset += tf_layout_offset(layout, axis, position % layout->dims[axis]);
+    const char *stored =
+        tf_job_data(job, TFOLD_ARG_INDICES) + offset * tf_type_bytes(layout->data_type);
+    job->isa->convert(&index, TFOLD_S64, stored, layout->data_type, 1, false);
+    return index;
+}
+
+tfold_status_t tf_report_bad_index(const tf_job_t *job) {
+    const int64_t position = *job->first_bad;
+    tfold_index_status_t status = {.position = -1};
+    if (position != INT64_MAX)
+        status = (tfold_index_status_t){position, index_at(job, position),
+                                        tf_scatter_bound_at(job->plan->scatter, position)};
+    if (!job->call->arg[TFOLD_ARG_INDEX_STATUS].buffer) return tf_report_index(&status);
+    memcpy(tf_job_data(job, TFOLD_ARG_INDEX_STATUS), &status, sizeof status);
+    return TFOLD_SUCCESS;
+}

@@ -1,0 +1,126 @@
+#include "cpu/folder.h"
+
+static bool serves(const tf_fold_kernels_t *kernels, const tf_cpu_fold_t *fold) {
+    return kernels->fold == fold->op.fold && kernels->value == fold->op.value &&
+           kernels->word_bytes == fold->word_bytes && kernels->planes == fold->planes &&
+           kernels->counted == fold->op.counted;
+}
+
+static const tf_fold_kernels_t *find_kernels(const tf_isa_t *isa, const tf_cpu_fold_t *fold) {
+    for (const tf_fold_kernels_t *const *const *family = isa->families; *family; family++)
+        for (const tf_fold_kernels_t *const *kernels = *family; *kernels; kernels++)
+            if (serves(*kernels, fold)) return *kernels;
+    return NULL;
+}
+
+static tf_tile_kernel_t *find_variant(const tf_fold_kernels_t *kernels, tfold_data_type_t element,
+                                      unsigned flags) {
+    for (const tf_tile_variant_t *variant = kernels->tiles;; variant++) {
+        if (variant->element == element && (flags & variant->mask) == variant->flags)
+            return variant->kernel;
+        if (variant->element == kernels->value && variant->mask == 0) return NULL;
+    }
+}
+
+tfold_status_t tf_folder_init(tf_folder_t *folder, const tf_isa_t *isa, const tf_cpu_fold_t *fold,
+                              int64_t count) {
+    const tf_op_t *op = &fold->op;
+    const tf_fold_kernels_t *kernels = find_kernels(isa, fold);
+    if (!kernels)
+        return tf_fail(TFOLD_UNIMPLEMENTED, "the CPU engine has no %s kernels for %s",
+                       tf_fold_name(op->fold), tfold_data_type_name(op->value));
+    *folder =
+        (tf_folder_t){.fold = fold,
+                      .isa = isa,
+                      .kernels = kernels,
+                      .stored = find_variant(kernels, op->element, op->flags),
+                      .converted = find_variant(kernels, op->value, op->flags),
+                      .element_bytes = tf_type_bytes(op->element),
+                      .value_bytes = tf_type_bytes(op->value),
+                      .options.f32 = {op->flags, op->worst, (uint64_t)count, (float)op->p,
+                                      (float)op->eps, (float)op->eps_root, (float)op->correction},
+                      .options.f64 = {op->flags, op->worst, (uint64_t)count, op->p, op->eps,
+                                      op->eps_root, op->correction}};
+    return TFOLD_SUCCESS;
+}
+
+static int64_t largest(const int64_t *offsets, int64_t count) {
+    int64_t most = INT64_MIN;
+    for (int64_t i = 0; i < count; i++) most = tf_max(most, offsets[i]);
+    return most;
+}
+
+/* Whether the idle lanes of the last unit would be read from beyond the tensor. */
+static bool overruns(const tf_folder_t *folder, const tf_tile_t *tile, const char *end) {
+    const int64_t lanes = (tile->lanes + folder->fold->unit - 1) & -folder->fold->unit;
+    if (!end || lanes == tile->lanes || tile->rows == 0) return false;
+    const int64_t reach =
+        largest(tile->row, tile->rows) + largest(tile->group, tile->groups) + lanes;
+    return reach * folder->element_bytes > end - tile->source;
+}
+
+/* Converts `rows` rows of the tile's one group into values, `pitch` lanes apart. */
+static void convert_rows(const tf_folder_t *folder, char *values, const char *source,
+                         const int64_t *row, int64_t rows, int64_t lanes, int64_t pitch) {
+    const tf_op_t *op = &folder->fold->op;
+    for (int64_t r = 0, joined; r < rows; r += joined) {
+        for (joined = 1; lanes == pitch && r + joined < rows; joined++)
+            if (row[r + joined] != row[r] + joined * lanes) break;
+        folder->isa->convert(values + r * pitch * folder->value_bytes, op->value,
+                             source + row[r] * folder->element_bytes, op->element, joined * lanes,
+                             true);
+    }
+}
+
+/* Takes whole blocks of rows, so that it adds in the same order as a kernel that converts. */
+static void fold_converted(const tf_folder_t *folder, const tf_tile_t *tile, int64_t g) {
+    enum { BYTES = TF_CPU_PACK_TILE_BYTES / 2, MAX_ROWS = BYTES / TF_CPU_VECTOR_BYTES };
+    TF_ALIGNED char values[BYTES];
+    int64_t row[MAX_ROWS];
+    const int64_t zero = 0, capacity = BYTES / folder->value_bytes;
+    const int64_t pitch =
+        tf_min(tf_round_up(tile->lanes, folder->fold->unit), capacity / TF_CPU_BLOCK_ROWS);
+    const int64_t batch = tf_min(capacity / pitch & -TF_CPU_BLOCK_ROWS, tile->rows);
+    for (int64_t r = 0; r < batch; r++) row[r] = r * pitch;
+    tf_tile_t part = {.source = values, .row = row, .group = &zero, .groups = 1};
+    for (int64_t first = 0; first < tile->rows; first += batch) {
+        part.fresh = tile->fresh && first == 0;
+        part.rows = tf_min(batch, tile->rows - first);
+        part.position = tile->position + first;
+        for (int64_t lane = 0; lane < tile->lanes; lane += pitch) {
+            part.acc = tf_planes_at(folder, tile->acc, g * tile->group_pitch + lane);
+            part.lanes = tf_min(pitch, tile->lanes - lane);
+            convert_rows(folder, values,
+                         tile->source + (tile->group[g] + lane) * folder->element_bytes,
+                         tile->row + first, part.rows, part.lanes, pitch);
+            folder->converted(&part, &folder->options);
+        }
+    }
+}
+
+void tf_fold_tile(const tf_folder_t *folder, const tf_tile_t *tile, const char *end) {
+    if (tile->rows == 0)
+        folder->converted(tile, &folder->options);
+    else if (folder->stored && !overruns(folder, tile, end))
+        folder->stored(tile, &folder->options);
+    else
+        for (int64_t g = 0; g < tile->groups; g++) fold_converted(folder, tile, g);
+}
+
+void tf_merge_runs(const tf_folder_t *folder, tf_planes_t acc, int64_t lanes, int64_t count,
+                   int64_t pitch) {
+    for (; count > 1; count -= count / 2) {
+        const int64_t half = count / 2;
+        const char *upper = tf_planes_at(folder, acc, (count - half) * pitch).data;
+        if (lanes == pitch)
+            folder->kernels->merge(acc, upper, half * lanes, 1, 0, &folder->options);
+        else
+            folder->kernels->merge(acc, upper, lanes, half, pitch, &folder->options);
+    }
+}
+
+void tf_copy_planes(const tf_folder_t *folder, tf_planes_t to, tf_planes_t from, int64_t lanes) {
+    for (int k = 0; k < folder->fold->planes; k++)
+        memcpy(to.data + k * to.pitch, from.data + k * from.pitch,
+               (size_t)(lanes * folder->fold->word_bytes));
+}

@@ -1,0 +1,10 @@
+/* Which build of the kernels this processor runs. */
+#ifndef TF_CPU_ISA_H
+#define TF_CPU_ISA_H
+
+#include "cpu/kernels.h"
+
+/* The best that the processor has and TFOLD_MAX_CPU_ISA allows. */
+tfold_status_t tf_choose_isa(const tf_isa_t **isa, const char **name);
+
+#endif

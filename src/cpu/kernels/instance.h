@@ -1,0 +1,43 @@
+/* Names that instance.inc and its parts derive from their parameters. */
+#ifndef TF_CPU_KERNELS_INSTANCE_H
+#define TF_CPU_KERNELS_INSTANCE_H
+
+#include "cpu/kernels/vectors.h"
+
+#define TF_OP(name) TF_CAT(TF_NAME, _##name)
+
+#define TF_WORD TF_CAT(tf_u, TF_WORD_BITS)
+#define TF_WORD_BYTES (TF_WORD_BITS / 8)
+#define TF_PLANES ((int)sizeof(TF_ACC) / TF_WORD_BYTES)
+#define TF_UNIT (TF_WORD_BITS >= 32 ? 16 : TF_CPU_VECTOR_BYTES / TF_WORD_BYTES)
+
+#define TF_VAL_TYPE TF_CAT(TF_TYPE_, TF_VAL_NAME)
+#define TF_TYPE_f64 TFOLD_F64
+#define TF_TYPE_f32 TFOLD_F32
+#define TF_TYPE_s64 TFOLD_S64
+#define TF_TYPE_s32 TFOLD_S32
+#define TF_TYPE_s16 TFOLD_S16
+#define TF_TYPE_s8 TFOLD_S8
+#define TF_TYPE_u64 TFOLD_U64
+#define TF_TYPE_u32 TFOLD_U32
+#define TF_TYPE_u16 TFOLD_U16
+#define TF_TYPE_u8 TFOLD_U8
+
+/* Variants for each element type that is folded as f32, and as s32 without being one. */
+#define TF_F32_ELEMENTS(X, name, mask, flags)                                                      \
+    X(name##_f32, TFOLD_F32, mask, flags)                                                          \
+    X(name##_f16, TFOLD_F16, mask, flags) X(name##_bf16, TFOLD_BF16, mask, flags)
+#define TF_NARROW_ELEMENTS(X, name, mask, flags)                                                   \
+    X(name##_s8, TFOLD_S8, mask, flags)                                                            \
+    X(name##_u8, TFOLD_U8, mask, flags)                                                            \
+    X(name##_s16, TFOLD_S16, mask, flags) X(name##_u16, TFOLD_U16, mask, flags)
+
+/* Whether a block of updates has one slot. The first test settles it for most indices. */
+TF_INLINE bool tf_is_one_slot(const int64_t *slot) {
+    if (__builtin_expect(slot[0] != slot[TF_CPU_BLOCK_ROWS - 1], true)) return false;
+    int64_t differences = 0;
+    for (int i = 1; i < TF_CPU_BLOCK_ROWS - 1; i++) differences |= slot[i] ^ slot[0];
+    return differences == 0;
+}
+
+#endif

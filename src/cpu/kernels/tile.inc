@@ -1,0 +1,74 @@
+/* The core kernel: folds the rows of a tile into its lanes, a block of rows at a time. */
+
+TF_INLINE void TF_OP(fold_lane)(tf_planes_t acc, int64_t lane, const char *const *row, int64_t at,
+                                const TF_POS *position, int n, tfold_data_type_t element,
+                                const TF_OPTIONS *o) {
+    TF_VAL x[TF_CPU_BLOCK_ROWS];
+    TF_UNROLL for (int r = 0; r < n; r++) {
+        x[r] = element == TF_VAL_TYPE
+                   ? ((const TF_VAL *)row[r])[at]
+                   : TF_OP(decode)(tf_load_bits(row[r], at, tf_type_bytes(element)), (int)element);
+    }
+    TF_OP(store)(acc, lane, TF_OP(fold)(TF_OP(load)(acc, lane), x, position, n, TF_ALL_VALID, o));
+}
+
+TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_tile_t *tile,
+                                 int64_t first, int n, tfold_data_type_t element,
+                                 const TF_OPTIONS *o) {
+    const int64_t lanes = TF_OP(whole_units)(tile->lanes), bytes = tf_type_bytes(element);
+    const char *row[TF_CPU_BLOCK_ROWS];
+    TF_POS position[TF_CPU_BLOCK_ROWS];
+    TF_UNROLL for (int r = 0; r < n; r++) {
+        row[r] = source + tile->row[first + r] * bytes;
+        position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
+    }
+#if TF_WIDENS && TF_VAL_BITS == 32
+    /* The inner loop becomes a single vector step, and `wide` then stays in registers. */
+    for (int64_t lane = 0; bytes < 4 && lane < lanes; lane += TF_VECTOR_LANES) {
+        typedef TF_VAL values_t __attribute__((vector_size(TF_VECTOR_BYTES)));
+        values_t wide[TF_CPU_BLOCK_ROWS];
+        const char *wide_row[TF_CPU_BLOCK_ROWS];
+        TF_UNROLL for (int r = 0; r < n; r++) {
+            wide[r] = (values_t)tf_widen_vector(row[r] + lane * bytes, element);
+            wide_row[r] = (const char *)&wide[r];
+        }
+        TF_EACH_LANE for (int64_t l = 0; l < TF_VECTOR_LANES; l++)
+            TF_OP(fold_lane)(acc, lane + l, wide_row, l, position, n, TF_VAL_TYPE, o);
+    }
+    if (bytes < 4) return;
+#endif
+    TF_EACH_LANE for (int64_t l = 0; l < lanes; l++)
+        TF_OP(fold_lane)(acc, l, row, l, position, n, element, o);
+}
+
+TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t element, TF_OPTIONS o) {
+    _Static_assert(TF_CPU_BLOCK_ROWS == 8, "the smaller blocks are spelled out");
+    const tf_tile_t tile = *given;
+    const TF_ACC identity = TF_OP(identity)(&o);
+    for (int64_t g = 0; g < tile.groups; g++) {
+        const tf_planes_t acc = {tile.acc.data + g * tile.group_pitch * TF_WORD_BYTES,
+                                 tile.acc.pitch};
+        const char *source = tile.source + tile.group[g] * tf_type_bytes(element);
+        if (tile.fresh) {
+            TF_EACH_LANE for (int64_t l = 0; l < TF_OP(whole_units)(tile.lanes); l++)
+                TF_OP(store)(acc, l, identity);
+        }
+        for (int64_t r = 0; r + 8 <= tile.rows; r += 8)
+            TF_OP(fold_block)(acc, source, &tile, r, 8, element, &o);
+        if (tile.rows & 4) TF_OP(fold_block)(acc, source, &tile, tile.rows & -8, 4, element, &o);
+        if (tile.rows & 2) TF_OP(fold_block)(acc, source, &tile, tile.rows & -4, 2, element, &o);
+        if (tile.rows & 1) TF_OP(fold_block)(acc, source, &tile, tile.rows & -2, 1, element, &o);
+    }
+}
+
+#define TF_DEFINE_VARIANT(name, element, mask, flags)                                              \
+    static void TF_OP(name)(const tf_tile_t *tile, const tf_options_t *options) {                  \
+        TF_OP(fold_tile)(tile, element, TF_OP(options)(options, mask, flags));                     \
+    }
+#define TF_LIST_VARIANT(name, element, mask, flags) {TF_OP(name), element, mask, flags},
+
+TF_VARIANTS(TF_DEFINE_VARIANT)
+TF_DEFINE_VARIANT(general, TF_VAL_TYPE, 0, 0)
+
+static const tf_tile_variant_t TF_OP(tiles)[] = {TF_VARIANTS(TF_LIST_VARIANT)
+                                                     TF_LIST_VARIANT(general, TF_VAL_TYPE, 0, 0)};

@@ -1,0 +1,106 @@
+#include "cpu/outputs.h"
+
+#include "cpu/view.h"
+
+#define TILE_OUTPUTS 512
+
+typedef struct {
+    const tf_job_t *job;
+    const tf_cpu_outputs_t *outputs;
+    int64_t first, count;
+    TF_ALIGNED uint64_t results[TILE_OUTPUTS], reals[TILE_OUTPUTS], spare[TILE_OUTPUTS];
+} tile_t;
+
+static tf_view_t view_of(const tile_t *tile, int arg, const tf_address_t *address) {
+    return (tf_view_t){tf_job_data(tile->job, arg),
+                       tf_type_bytes(tf_job_type(tile->job, arg)),
+                       1,
+                       {{address, tile->first, tile->count, NULL}}};
+}
+
+/* Leaves the values in `reals`. */
+static void apply_post_ops(tile_t *tile, tfold_data_type_t real) {
+    const tf_job_t *job = tile->job;
+    const tf_settings_t *settings = &job->plan->desc->settings;
+    job->isa->convert(tile->reals, real, tile->results, job->folder->fold->result, tile->count,
+                      false);
+    for (int i = 0; i < settings->post_op_count; i++) {
+        const tf_post_op_t *post_op = &settings->post_ops[i];
+        const void *operand = NULL;
+        if (post_op->kind != TF_POST_ELTWISE) {
+            const bool sums = post_op->kind == TF_POST_SUM;
+            const int arg = sums ? TFOLD_ARG_DST : TFOLD_ARG_POST_OP(i);
+            const tf_view_t view =
+                view_of(tile, arg, sums ? &tile->outputs->dst : &tile->outputs->operand[i]);
+            operand = tf_view_read_as(job->isa, &view, tf_job_type(job, arg), real, tile->results,
+                                      tile->spare);
+        }
+        job->isa->post_op(tile->reals, operand, real, tile->count, post_op);
+    }
+}
+
+static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
+    const tf_job_t *job = tile->job;
+    const tf_cpu_fold_t *fold = job->folder->fold;
+    const int arg = second ? job->plan->reduction->second_output : TFOLD_ARG_DST;
+    const tfold_data_type_t stored = tf_job_type(job, arg);
+    tfold_data_type_t type = second ? fold->second : fold->result;
+    const bool has_post_ops = !second && job->plan->desc->settings.post_op_count;
+    const tf_view_t view =
+        view_of(tile, arg, second ? &tile->outputs->second : &tile->outputs->dst);
+    char *const dense = tf_view_dense(&view);
+    const bool is_final =
+        dense && type == stored && !has_post_ops && !(tile->count & (fold->unit - 1));
+    const tf_finish_t finish = {.acc = acc,
+                                .count = tile->count,
+                                .results = is_final ? dense : (char *)tile->results,
+                                .as_integers = fold->op.exact,
+                                .dst_type = stored,
+                                .second = second};
+    job->folder->kernels->finish(&finish, &job->folder->options);
+    if (is_final) return;
+    if (has_post_ops) apply_post_ops(tile, type = job->plan->reduction->op.real);
+    job->isa->convert(dense ? dense : (char *)tile->spare, stored,
+                      has_post_ops ? tile->reals : tile->results, type, tile->count,
+                      fold->truncates);
+    if (!dense) tf_view_write(job->isa, &view, tile->spare);
+}
+
+void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_planes_t acc,
+                      int64_t first, int64_t count) {
+    tile_t tile;
+    tile.job = job;
+    tile.outputs = outputs;
+    for (int64_t done = 0; done < count; done += TILE_OUTPUTS) {
+        const tf_planes_t part = tf_planes_at(job->folder, acc, done);
+        tile.first = first + done;
+        tile.count = tf_min(TILE_OUTPUTS, count - done);
+        write_output(&tile, part, false);
+        if (job->plan->reduction->second_output >= 0) write_output(&tile, part, true);
+    }
+}
+
+static void merge_tasks(const void *context, int64_t first, int64_t end, int worker) {
+    (void)worker;
+    const tf_job_t *job = context;
+    const tf_cpu_merge_phase_t *phase = job->phase;
+    const tf_folder_t *folder = job->folder;
+    const tf_planes_t all =
+        tf_chunk_planes(folder, tf_job_data(job, TFOLD_ARG_SCRATCHPAD), &phase->partials, 0);
+    for (int64_t output = first * TILE_OUTPUTS; output < end * TILE_OUTPUTS;
+         output += TILE_OUTPUTS) {
+        const int64_t count = tf_min(TILE_OUTPUTS, phase->outputs.count - output);
+        const tf_planes_t acc = tf_planes_at(folder, all, output);
+        tf_merge_runs(folder, acc, tf_round_up(count, folder->fold->unit), phase->partials.chunks,
+                      phase->partials.pitch * folder->fold->planes);
+        tf_write_outputs(job, &phase->outputs, acc, output, count);
+    }
+}
+
+void tf_run_merge(const tf_job_t *job) {
+    const tf_cpu_merge_phase_t *phase = job->phase;
+    const int64_t lanes = phase->partials.chunks * phase->partials.pitch;
+    tf_job_spread(job, (tf_work_t){.tasks = tf_ceil_div(phase->outputs.count, TILE_OUTPUTS),
+                                   .bytes = lanes * tf_cpu_acc_bytes(job->folder->fold),
+                                   .run = merge_tasks});
+}

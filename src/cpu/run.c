@@ -1,0 +1,55 @@
+/* Runs a plan. Its executable is one folder for each phase that folds. */
+#include <stdlib.h>
+
+#include "cpu/entries.h"
+
+static const tf_isa_t *isa_of(const tfold_engine_t *engine) {
+    return ((const tf_cpu_engine_t *)engine)->isa;
+}
+
+tfold_status_t tf_cpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable) {
+    size_t count = 0;
+    for (const tf_phase_t *phase = plan->first; phase; phase = phase->next)
+        count += tf_cpu_phase_folds(phase);
+    tf_folder_t *const folders = malloc((count ? count : 1) * sizeof *folders), *folder = folders;
+    if (!folders) return tf_no_memory("a primitive");
+    tfold_status_t status = TFOLD_SUCCESS;
+    for (const tf_phase_t *phase = plan->first; phase && status == TFOLD_SUCCESS;
+         phase = phase->next) {
+        if (tf_cpu_phase_folds(phase))
+            status =
+                tf_folder_init(folder++, isa_of(engine), &((const tf_cpu_folding_t *)phase)->fold,
+                               plan->reduction ? plan->reduction->count : 0);
+    }
+    if (status == TFOLD_SUCCESS)
+        *executable = folders;
+    else
+        free(folders);
+    return status;
+}
+
+tfold_status_t tf_cpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const void *executable,
+                          const tf_call_t *call) {
+    static void (*const runners[TF_CPU_KIND_END])(const tf_job_t *) = {
+        [TF_PHASE_FILL] = tf_run_fill,
+        [TF_CPU_FOLD] = tf_run_fold,
+        [TF_CPU_MERGE] = tf_run_merge,
+        [TF_CPU_FILL_BINS] = tf_run_fill_bins,
+        [TF_CPU_SETTLE_BINS] = tf_run_settle_bins,
+        [TF_CPU_PARTITION] = tf_run_partition,
+        [TF_CPU_FOLD_BUCKETS] = tf_run_fold_buckets,
+        [TF_CPU_SORT_BUCKETS] = tf_run_sort_buckets,
+        [TF_CPU_FOLD_WINDOWS] = tf_run_fold_windows,
+        [TF_CPU_GATHER] = tf_run_gather,
+        [TF_CPU_FETCH_LAST] = tf_run_gather,
+        [TF_CPU_WRITE_IN_ORDER] = tf_run_write_in_order};
+    _Atomic int64_t first_bad = INT64_MAX;
+    const tf_folder_t *folder = executable;
+    tf_job_t job = {stream, isa_of(stream->engine), plan, call, .first_bad = &first_bad};
+    for (const tf_phase_t *phase = plan->first; phase; phase = phase->next) {
+        job.phase = phase;
+        job.folder = tf_cpu_phase_folds(phase) ? folder++ : NULL;
+        runners[phase->kind](&job);
+    }
+    return plan->scatter ? tf_report_bad_index(&job) : TFOLD_SUCCESS;
+}

@@ -1,0 +1,79 @@
+#include "plan/cpu/fold.h"
+
+#include "algebra/integers.h"
+#include "common/numbers.h"
+#include "plan/cpu/tuning.h"
+
+static void widen_to_64_bits(tf_op_t *op) {
+    if (tf_type_bits(op->value) < 64)
+        op->value = tf_type_is_float(op->value) ? TFOLD_F64 : TFOLD_S64;
+    if (op->sum_bits == 32) op->sum_bits = 64;
+}
+
+static tfold_data_type_t unsigned_of_bits(int bits) {
+    return bits == 64 ? TFOLD_U64 : bits == 32 ? TFOLD_U32 : bits == 16 ? TFOLD_U16 : TFOLD_U8;
+}
+
+/* Rare combinations of types share the kernels of wider ones. */
+static void share_kernels(tf_op_t *op) {
+    if (op->fold == TF_FOLD_ARG && op->position == TFOLD_S64) widen_to_64_bits(op);
+    if (op->fold == TF_FOLD_INTEGER_PRODUCT && op->value == TFOLD_U32) widen_to_64_bits(op);
+    if (op->fold != TF_FOLD_INTEGER_SUM || (op->value == TFOLD_S32 && op->sum_bits < 128)) return;
+    widen_to_64_bits(op);
+    if (op->value == TFOLD_U64 && op->sum_bits == 64) op->value = op->element = TFOLD_S64;
+}
+
+static int planes_of(const tf_cpu_fold_t *fold) {
+    switch (fold->op.fold) {
+    case TF_FOLD_SUM: return 1 + fold->op.counted + fold->compensated;
+    case TF_FOLD_INTEGER_SUM: return fold->op.sum_bits == 128 ? 2 : 1;
+    case TF_FOLD_PRODUCT:
+    case TF_FOLD_EXTREME:
+    case TF_FOLD_BITS: return 1;
+    case TF_FOLD_MOMENTS: return 5;
+    default: return 2;
+    }
+}
+
+static void complete(tf_cpu_fold_t *fold) {
+    tf_op_t *op = &fold->op;
+    share_kernels(op);
+    op->real = op->value == TFOLD_F32 ? TFOLD_F32 : TFOLD_F64;
+    const bool beyond_a_word = op->fold == TF_FOLD_INTEGER_PRODUCT || op->sum_bits == 128;
+    fold->word_bytes = (beyond_a_word  ? 64
+                        : op->sum_bits ? op->sum_bits
+                                       : tf_type_bits(op->value)) /
+                       8;
+    fold->planes = planes_of(fold);
+    fold->unit = (int)tf_max(16, TF_CPU_VECTOR_BYTES / fold->word_bytes);
+    op->position = fold->word_bytes == 8 ? TFOLD_S64 : TFOLD_S32;
+
+    const bool selects = op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS;
+    const bool exact_integer = op->exact && !selects;
+    fold->second = op->fold == TF_FOLD_ARG ? op->value : op->real;
+    fold->result = selects ? op->value : exact_integer ? op->position : op->real;
+    fold->truncates = (op->flags & TF_WRAP) || (exact_integer && beyond_a_word);
+    if (op->fold != TF_FOLD_BITS) return;
+    /* The sign matters only to the result. */
+    op->value = unsigned_of_bits(tf_type_bits(op->value));
+    if (tf_type_bits(op->element) == tf_type_bits(op->value) && op->element != TFOLD_BOOLEAN)
+        op->element = op->value;
+}
+
+void tf_cpu_fold_for_reduction(tf_cpu_fold_t *fold, const tf_plan_t *plan) {
+    *fold = (tf_cpu_fold_t){.op = plan->reduction->op};
+    tf_op_t *op = &fold->op;
+    if ((op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS) && !tf_type_is_float(op->value))
+        op->value = op->element == TFOLD_BOOLEAN ? TFOLD_U8 : op->element;
+    complete(fold);
+}
+
+void tf_cpu_fold_for_scatter(tf_cpu_fold_t *fold, const tf_plan_t *plan, bool unbounded) {
+    *fold = (tf_cpu_fold_t){.op = plan->scatter->op};
+    tf_op_t *op = &fold->op;
+    const bool drifts = unbounded && op->fold == TF_FOLD_SUM;
+    fold->compensated = drifts && op->value == TFOLD_F64;
+    if (drifts || op->position == TFOLD_S64) widen_to_64_bits(op);
+    complete(fold);
+    if (op->fold == TF_FOLD_ARG) fold->result = op->value;
+}

@@ -1,0 +1,216 @@
+#include "plan/cpu/reduce.h"
+
+#include <inttypes.h>
+
+#include "common/numbers.h"
+#include "plan/cpu/tuning.h"
+
+static int64_t source_element_bytes(const tf_plan_t *plan) {
+    return tf_md_element_bytes(plan->desc->md[TFOLD_ARG_SRC]);
+}
+
+void tf_cpu_problem_shape(tf_shape_t *shape, const tf_plan_t *plan) {
+    tf_box_t box;
+    tf_box_of_problem(&box, plan->reduction);
+    tf_shape_init(shape, &box, source_element_bytes(plan));
+}
+
+/* The groups that a transposing vector step takes. */
+static int64_t transposed_unit(const tf_shape_t *shape) {
+    return tf_max(16, TF_CPU_VECTOR_BYTES / shape->element_bytes);
+}
+
+/* How many groups in a row are evenly spaced. */
+static int64_t even_groups(const tf_shape_t *shape) {
+    tf_address_t address;
+    tf_address_of_strides(&address, &shape->groups);
+    return tf_min(tf_address_run(&address), tf_nest_size(&shape->groups));
+}
+
+bool tf_cpu_transposes(const tf_shape_t *shape) {
+    return shape->inner.extent == 1 && shape->near.stride == 1 && shape->far.count == 0 &&
+           shape->near.extent * shape->element_bytes <= TF_CPU_SHORT_ROW_BYTES &&
+           even_groups(shape) >= transposed_unit(shape);
+}
+
+static tf_cpu_access_t choose_access(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t width = phase->copies * phase->inner, unit = phase->base.fold.unit;
+    if (phase->copies == 1 && tf_cpu_transposes(shape)) return TF_CPU_TRANSPOSED;
+    if (phase->inner_stride != 1 || (phase->copies > 1 && !tf_shape_is_flat(shape)))
+        return TF_CPU_PACKED;
+    if (tf_address_stride(&phase->group) == width && phase->tails.count == 0 &&
+        even_groups(shape) * width >= tf_min(4 * unit, phase->groups * width))
+        return TF_CPU_IN_ONE_RUN;
+    const bool fills_vectors = 4 * width >= 3 * tf_round_up(width, unit);
+    return fills_vectors || phase->copies > 1 || phase->groups == 1 ? TF_CPU_IN_GROUPS
+                                                                    : TF_CPU_PACKED;
+}
+
+/* `steps` steps of `near`, each of `copies` copies and the first at step `from`, inside `far`. */
+static bool set_rows(tf_cpu_rows_t *rows, const tf_box_t *box, const tf_shape_t *shape,
+                     int64_t from, int64_t steps, int64_t copies) {
+    tf_nest_t nest;
+    nest.count = 0;
+    tf_nest_add(&nest, (tf_loop_t){.extent = steps,
+                                   .stride = shape->near.stride * copies,
+                                   .position = shape->near.position * copies});
+    for (int i = 0; i < shape->far.count; i++) tf_nest_add(&nest, shape->far.loop[i]);
+    rows->count = tf_nest_size(&nest);
+    rows->copies = copies;
+    tf_address_of_strides(&rows->offset, &nest);
+    tf_address_of_positions(&rows->position, &nest);
+    rows->offset.base = from * shape->near.stride;
+    rows->position.base = from * shape->near.position + box->position;
+    return tf_nest_positions_rise(&nest);
+}
+
+static int64_t tile_lanes(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t room = TF_CPU_ACC_TILE_BYTES / tf_cpu_acc_bytes(&phase->base.fold);
+    const int64_t lanes = tf_min(TF_CPU_MAX_LANES, room - room % TF_CPU_VECTOR_BYTES);
+    if (phase->access == TF_CPU_PACKED) return TF_CPU_PACKED_LANES;
+    if (phase->access != TF_CPU_TRANSPOSED) return lanes;
+    const int64_t rows =
+        TF_CPU_TRANSPOSED_BYTES / tf_max(1, shape->near.extent) / shape->element_bytes;
+    return tf_clamp(rows - rows % transposed_unit(shape), transposed_unit(shape), lanes);
+}
+
+static void cut_tiles(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t unit = phase->base.fold.unit, lanes = tile_lanes(phase, shape);
+    const int64_t even_slice = tf_ceil_div(phase->inner, tf_ceil_div(phase->inner, lanes));
+    phase->tile_inner = tf_min(phase->inner, tf_round_up(even_slice, TF_CPU_VECTOR_BYTES));
+    const int64_t width = phase->copies * phase->tile_inner;
+    phase->pitch = phase->access == TF_CPU_IN_GROUPS ? tf_round_up(width, unit) : width;
+
+    const int64_t task_bytes =
+        tf_clamp(phase->bytes / TF_CPU_TASKS, TF_CPU_MIN_TASK_BYTES, TF_CPU_MAX_TASK_BYTES);
+    const int64_t group_bytes = tf_max(1, phase->inner * shape->near.extent * shape->element_bytes);
+    int64_t groups = lanes / phase->pitch;
+    if (phase->copies > 1 || phase->access == TF_CPU_IN_GROUPS)
+        groups = tf_clamp(task_bytes / group_bytes, 1, groups);
+    if (groups > unit) groups -= groups % unit;
+    const bool alone =
+        phase->tile_inner < phase->inner || (phase->access == TF_CPU_PACKED && phase->tails.count);
+    const bool evenly = phase->access == TF_CPU_IN_ONE_RUN || phase->access == TF_CPU_TRANSPOSED;
+    phase->group_run = evenly ? even_groups(shape) : phase->groups;
+    phase->tile_groups = alone ? 1 : tf_min(groups, phase->group_run);
+    phase->tiles = phase->groups / phase->group_run *
+                   tf_ceil_div(phase->group_run, phase->tile_groups) *
+                   tf_ceil_div(phase->inner, phase->tile_inner);
+}
+
+static void cut_chunks(tf_cpu_fold_phase_t *phase) {
+    const int64_t rows = tf_max(1, phase->rows.count);
+    const int64_t tasks = tf_clamp(phase->bytes / TF_CPU_MIN_TASK_BYTES, 1, TF_CPU_TASKS);
+    const int64_t least =
+        phase->access == TF_CPU_TRANSPOSED ? TF_CPU_CHUNK_ROWS : TF_CPU_MIN_CHUNK_ROWS;
+    /* Tiles that are half as many as wanted are not worth a second phase. */
+    const int64_t wanted = 2 * phase->tiles >= tasks ? 1 : tf_ceil_div(tasks, phase->tiles);
+    phase->rows.per_chunk = tf_round_up(
+        tf_clamp(tf_ceil_div(rows, wanted), least, TF_CPU_CHUNK_ROWS), TF_CPU_BLOCK_ROWS);
+    phase->chunks = tf_ceil_div(rows, phase->rows.per_chunk);
+    phase->tails.per_chunk = tf_ceil_div(phase->tails.count, phase->chunks);
+}
+
+static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const tf_box_t *box,
+                        tf_cpu_copies_t *choose_copies) {
+    tf_shape_t shape;
+    tf_shape_init(&shape, box, source_element_bytes(plan));
+    tf_op_t *op = &phase->base.fold.op;
+    const int64_t copies = choose_copies(&shape, &phase->base.fold);
+    const int64_t steps = shape.near.extent / copies, left = shape.near.extent % copies;
+    phase->groups = tf_nest_size(&shape.groups);
+    phase->copies = copies;
+    phase->inner = shape.inner.extent;
+    phase->copy_stride = shape.near.stride;
+    phase->copy_position = shape.near.position;
+    phase->inner_stride = shape.inner.stride;
+    tf_address_of_strides(&phase->group, &shape.groups);
+    phase->group.base = box->offset;
+    if (!set_rows(&phase->rows, box, &shape, 0, steps, copies) && op->fold == TF_FOLD_ARG)
+        op->flags |= TF_UNORDERED;
+    if (left) set_rows(&phase->tails, box, &shape, steps * copies, 1, left);
+    /* A broadcast source can have more elements than any memory has bytes. */
+    const int64_t elements = tf_max(tf_nest_size(&box->nest), phase->groups * phase->inner);
+    phase->bytes = tf_min(elements, INT64_MAX / 8) * shape.element_bytes;
+    phase->access = choose_access(phase, &shape);
+    cut_tiles(phase, &shape);
+    cut_chunks(phase);
+}
+
+static void locate(tf_address_t *address, const tfold_memory_desc_t *md, const tf_nest_t *kept,
+                   const tf_box_t *box) {
+    if (!md) return;
+    /* No box reaches the padding, and an axis of extent 1 must broadcast even if it has some. */
+    tfold_layout_t layout = md->layout;
+    for (int axis = 0; axis < layout.ndims; axis++)
+        if (layout.dims[axis] == 1) layout.padded_dims[axis] = 1;
+    tf_address_of_layout(address, kept, &layout, box->origin);
+}
+
+static void set_outputs(tf_cpu_outputs_t *outputs, const tf_plan_t *plan, const tf_box_t *box) {
+    const tfold_memory_desc_t *const *md = plan->desc->md;
+    const int second = plan->reduction->second_output;
+    tf_nest_t kept;
+    tf_nest_select(&kept, &box->nest, false);
+    outputs->count = tf_nest_size(&kept);
+    locate(&outputs->dst, md[TFOLD_ARG_DST], &kept, box);
+    if (second >= 0) locate(&outputs->second, md[second], &kept, box);
+    for (int i = 0; i < TFOLD_MAX_POST_OPS; i++)
+        locate(&outputs->operand[i], md[TFOLD_ARG_POST_OP(i)], &kept, box);
+}
+
+static void print_fold(const tf_phase_t *base, tf_text_t *text) {
+    static const char *const accesses[] = {"in groups", "in one run", "transposed", "packed"};
+    const tf_cpu_fold_phase_t *phase = (const tf_cpu_fold_phase_t *)base;
+    tf_text_printf(text,
+                   "fold %s: %" PRId64 " rows and %" PRId64 " tails in %" PRId64 " chunks, %" PRId64
+                   " tiles of %" PRId64 "x%" PRId64 "x%" PRId64 " lanes, read %s",
+                   tf_fold_name(phase->base.fold.op.fold), phase->rows.count, phase->tails.count,
+                   phase->chunks, phase->tiles, phase->tile_groups, phase->copies,
+                   phase->tile_inner, accesses[phase->access]);
+}
+
+static void print_merge(const tf_phase_t *base, tf_text_t *text) {
+    const tf_cpu_merge_phase_t *phase = (const tf_cpu_merge_phase_t *)base;
+    tf_text_printf(text, "merge %" PRId64 " chunks of %" PRId64 " outputs", phase->partials.chunks,
+                   phase->outputs.count);
+}
+
+/* One phase for each box of the reduced axes, and one that merges their chunks if need be. */
+static tfold_status_t plan_outputs(tf_plan_t *plan, const tf_cpu_fold_t *fold, const tf_box_t *kept,
+                                   tf_cpu_copies_t *copies) {
+    tf_box_t boxes[TF_MAX_BOXES];
+    tf_cpu_fold_phase_t *phases[TF_MAX_BOXES];
+    const int count = tf_box_split(boxes, kept, &plan->reduction->reduced_limits);
+    int64_t chunks = 0;
+    for (int i = 0; i < count; chunks += phases[i++]->chunks) {
+        phases[i] = tf_plan_add(plan, TF_CPU_FOLD, sizeof **phases, print_fold);
+        if (!phases[i]) return TFOLD_OUT_OF_MEMORY;
+        phases[i]->base.fold = *fold;
+        phases[i]->first_chunk = chunks;
+        shape_phase(phases[i], plan, &boxes[i], copies);
+    }
+    if (chunks == 1) {
+        set_outputs(&phases[0]->outputs, plan, kept);
+        return TFOLD_SUCCESS;
+    }
+    tf_cpu_merge_phase_t *merge = tf_plan_add(plan, TF_CPU_MERGE, sizeof *merge, print_merge);
+    if (!merge) return TFOLD_OUT_OF_MEMORY;
+    merge->base.fold = *fold;
+    set_outputs(&merge->outputs, plan, kept);
+    const int64_t pitch = tf_round_up(merge->outputs.count, fold->unit);
+    const int64_t offset = tf_plan_reserve(plan, pitch, chunks * tf_cpu_acc_bytes(fold));
+    merge->partials = (tf_cpu_partials_t){offset, chunks, pitch};
+    for (int i = 0; i < count; i++) phases[i]->partials = merge->partials;
+    return TFOLD_SUCCESS;
+}
+
+tfold_status_t tf_cpu_plan_reduction(tf_plan_t *plan, tf_cpu_copies_t *copies) {
+    tf_cpu_fold_t fold;
+    tf_cpu_fold_for_reduction(&fold, plan);
+    tf_box_t whole, boxes[TF_MAX_BOXES];
+    tf_box_of_problem(&whole, plan->reduction);
+    const int count = tf_box_split(boxes, &whole, &plan->reduction->kept_limits);
+    for (int i = 0; i < count; i++) TF_TRY(plan_outputs(plan, &fold, &boxes[i], copies));
+    return TFOLD_SUCCESS;
+}

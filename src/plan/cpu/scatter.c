@@ -1,0 +1,61 @@
+#include "plan/cpu/scatter.h"
+
+#include <inttypes.h>
+
+#include "common/engine.h"
+#include "common/numbers.h"
+#include "plan/cpu/tuning.h"
+#include "plan/fill.h"
+
+bool tf_cpu_has_indices(const tf_plan_t *plan, tf_reason_t *why) {
+    return !plan->desc->settings.prepared || tf_refuse(why, "an index plan is already sorted");
+}
+
+bool tf_cpu_folds_by_index(const tf_plan_t *plan, tf_reason_t *why) {
+    if (plan->scatter->fetches) return tf_refuse(why, "update has no accumulator");
+    return tf_cpu_has_indices(plan, why);
+}
+
+bool tf_cpu_suits_bins(const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    if (problem->width > TF_CPU_MAX_BINNED_WIDTH)
+        return tf_refuse(why, "slices of %" PRId64 " elements fold faster in vectors",
+                         problem->width);
+    return problem->targets / TF_CPU_KEYS_PER_ENTRY <= problem->length ||
+           tf_refuse(why, "%" PRId64 " updates would leave most of %" PRId64 " bins empty",
+                     problem->length, problem->targets);
+}
+
+tfold_status_t tf_cpu_plan_uncovered(tf_plan_t *plan) {
+    return plan->scatter->covers_dst ? TFOLD_SUCCESS : tf_plan_start_destination(plan);
+}
+
+tf_cpu_slots_t tf_cpu_reserve_slots(tf_plan_t *plan, int64_t count, int64_t bytes) {
+    bytes = tf_round_up(bytes, TF_SCRATCH_ALIGNMENT);
+    return (tf_cpu_slots_t){tf_plan_reserve(plan, count, bytes), count, bytes};
+}
+
+static void print_partition(const tf_phase_t *base, tf_text_t *text) {
+    const tf_cpu_partition_t *partition = &((const tf_cpu_partition_phase_t *)base)->partition;
+    tf_text_printf(text,
+                   "partition the %s of %" PRId64 " chunks into %" PRId64 " buckets of 2^%d keys",
+                   partition->carries_values ? "values" : "coordinates", partition->chunks,
+                   partition->buckets, partition->bucket_bits);
+}
+
+tfold_status_t tf_cpu_plan_partition(tf_plan_t *plan, tf_cpu_partition_t *partition) {
+    const tf_scatter_t *problem = plan->scatter;
+    tf_cpu_partition_phase_t *phase =
+        tf_plan_add(plan, TF_CPU_PARTITION, sizeof *phase, print_partition);
+    if (!phase) return TFOLD_OUT_OF_MEMORY;
+    partition->chunks = tf_ceil_div(problem->entries, TF_CPU_PARTITION_CHUNK);
+    partition->buckets = (problem->keys >> partition->bucket_bits) + 1;
+    partition->records = tf_plan_reserve(plan, problem->entries, sizeof(uint64_t));
+    partition->offsets =
+        tf_plan_reserve(plan, partition->chunks * (partition->buckets + 1), sizeof(uint32_t));
+    phase->partition = *partition;
+    phase->unsorted = tf_cpu_reserve_slots(plan, tf_min(partition->chunks, TF_CPU_WORKER_SLOTS),
+                                           tf_min(problem->entries, TF_CPU_PARTITION_CHUNK) *
+                                               (int64_t)sizeof(uint64_t));
+    return TFOLD_SUCCESS;
+}

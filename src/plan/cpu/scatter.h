@@ -1,0 +1,22 @@
+/* What the scatter strategies share. */
+#ifndef TF_PLAN_CPU_SCATTER_H
+#define TF_PLAN_CPU_SCATTER_H
+
+#include "plan/cpu/phases.h"
+
+/* Refuses a prepared scatter, for the strategies that read the indices themselves. */
+bool tf_cpu_has_indices(const tf_plan_t *plan, tf_reason_t *why);
+/* The same, and refuses `update`, which is no fold. */
+bool tf_cpu_folds_by_index(const tf_plan_t *plan, tf_reason_t *why);
+/* Whether a bin for each element of the destination is worth its cost. */
+bool tf_cpu_suits_bins(const tf_plan_t *plan, tf_reason_t *why);
+
+/* Every strategy starts the keys that it visits, so only the rest of dst needs a phase. */
+tfold_status_t tf_cpu_plan_uncovered(tf_plan_t *plan);
+tf_cpu_slots_t tf_cpu_reserve_slots(tf_plan_t *plan, int64_t count, int64_t bytes);
+/* Adds the phase that writes a partition, whose first three fields are set, and sets the rest. */
+tfold_status_t tf_cpu_plan_partition(tf_plan_t *plan, tf_cpu_partition_t *partition);
+
+extern const tf_strategy_t tf_cpu_ordered, tf_cpu_bins, tf_cpu_partitioned, tf_cpu_sort_gather;
+
+#endif
