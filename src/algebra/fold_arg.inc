@@ -39,7 +39,8 @@ TF_INLINE TF_ACC TF_OP(pick)(bool take, TF_ACC other, TF_ACC acc) {
 TF_INLINE bool TF_OP(displaces)(TF_ACC b, TF_ACC a, const TF_OPTIONS *o) {
     const bool wins_tie =
         o->flags & TF_LAST_TIE ? b.position > a.position : b.position < a.position;
-    return TF_OP(beats)(b.value, a.value, o) | (wins_tie & !TF_OP(beats)(a.value, b.value, o));
+    const bool wins = TF_OP(beats)(b.value, a.value, o), loses = TF_OP(beats)(a.value, b.value, o);
+    return wins | (wins_tie & !loses);
 }
 
 TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {

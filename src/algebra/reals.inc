@@ -49,9 +49,10 @@ TF_INLINE TF_REAL TF_R(tf_from_wide)(tf_wide_t x) {
     tf_wide_t magnitude = tf_wide_is_negative(x) ? tf_wide_negate(x) : x;
     TF_REAL scale = tf_wide_is_negative(x) ? -1 : 1;
     /* Bits that are shifted out stick to the last one, so the conversion rounds once. */
-    for (; magnitude.high != 0; scale *= 2) {
+    while (magnitude.high != 0) {
         const tf_u64 low = magnitude.high << 63 | magnitude.low >> 1 | (magnitude.low & 1);
         magnitude = tf_wide(low, magnitude.high >> 1);
+        scale *= 2;
     }
     return (TF_REAL)magnitude.low * scale;
 }
