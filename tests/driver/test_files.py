@@ -30,9 +30,9 @@ class FileTest(harness.DriverTest):
         self.jobs.append((f"--reset {options} --out=out{number}.npy", expected, tolerance))
 
     def compare(self):
+        self.assert_all_pass(" ".join(job[0] for job in self.jobs), len(self.jobs))
         for number, (words, expected, tolerance) in enumerate(self.jobs):
             with self.subTest(words):
-                self.assert_all_pass(words, 1)
                 result = np.load(self.folder / f"out{number}.npy")
                 self.assertEqual((result.dtype, result.shape), (expected.dtype, expected.shape))
                 if tolerance:
