@@ -96,11 +96,26 @@ static void put_shared_options(tf_text_t *text, const tf_descriptor_t *desc) {
     if (*settings->impl) tf_text_printf(text, " --impl=%s", settings->impl);
 }
 
+/* The driver gives a pass one result type, arg results aside, and one p and eps. */
+static void put_part_options(tf_text_t *text, const tf_descriptor_t *desc) {
+    bool typed = false, normed = false;
+    for (int number = 0, count = tf_desc_part_count(desc); number < count; number++) {
+        tf_descriptor_t part;
+        tf_desc_part(&part, desc, number);
+        if (!typed && (!tf_alg_is_arg(part.alg) || number == count - 1)) {
+            put_type(text, " --ddt=", part.md[TFOLD_ARG_DST]);
+            typed = true;
+        }
+        if (!normed && tf_alg_is_norm(part.alg)) {
+            tf_text_printf(text, " --p=%.17g --eps=%.17g", part.p, part.eps);
+            normed = true;
+        }
+    }
+}
+
 static void put_reduction(tf_text_t *text, const tf_descriptor_t *desc) {
     put_type(text, " --sdt=", tf_desc_domain(desc));
-    put_type(text, " --ddt=", desc->md[TFOLD_ARG_DST]);
-    if (tf_alg_is_norm(desc->alg))
-        tf_text_printf(text, " --p=%.17g --eps=%.17g", desc->p, desc->eps);
+    put_part_options(text, desc);
     if (desc->settings.correction != 0)
         tf_text_printf(text, " --correction=%.17g", desc->settings.correction);
     put_post_ops(text, desc);
