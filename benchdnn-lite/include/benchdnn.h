@@ -67,6 +67,10 @@ enum { BD_OUTPUT_VALUE = 1, BD_OUTPUT_MEAN = 2, BD_OUTPUT_COUNT = 4, BD_OUTPUT_W
 typedef struct {
     tfold_primitive_kind_t primitive;
     tfold_alg_t alg;
+    /** The reductions that share the pass of `alg`. Then arg results are s64, and a `dst_type` of
+     *  TFOLD_DATA_TYPE_COUNT gives each part its natural type. */
+    int further_count;
+    tfold_alg_t further_algs[TFOLD_MAX_PARTS - 1];
     /** All of a scatter's data is of `src_type`, and its source has the shape of `dst`. */
     tfold_data_type_t src_type, dst_type, index_type;
     bd_operand_t src, dst, indices, updates;

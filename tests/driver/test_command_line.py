@@ -47,6 +47,28 @@ class Problems(harness.DriverTest):
         self.assert_all_pass(f"{words} 2x3x4:2x3x1", 1)
 
 
+class Passes(harness.DriverTest):
+    def test_each_part_is_checked(self):
+        words = "--alg=min+max+mean,argmax+variance+sum+logsumexp --data=exact,special"
+        self.assert_all_pass(f"--reduction {words} --stag=abx,aBx16b 9x700:9x1 700x9:1x9", 16)
+
+    def test_listed_passes_replay(self):
+        lines = self.run_driver("--mode=L --alg=ARGMAX+mean --ddt=f16 8x16:8x1").stdout
+        self.assertIn("--alg=argmax+mean --sdt=f32 --ddt=f16 8x16:8x1", lines)
+        (self.folder / "pass").write_text(lines[: lines.rindex("tests:")])
+        self.assertEqual(self.run_driver("--mode=L --batch=pass").stdout, lines)
+
+    def test_bytes_count_the_source_once(self):
+        self.assert_all_pass("--mode=P --csv=t.csv --alg=argmin+max --ddt=f16 8x16:8x1", 1)
+        with (self.folder / "t.csv").open() as file:
+            self.assertEqual(int(next(csv.DictReader(file))["bytes"]), 8 * (16 * 4 + 8 + 2))
+
+    def test_wrong_passes_are_named(self):
+        self.assert_wrong_call("--alg=min+max+sum+mul+mean 8:1", "at most 4")
+        self.assert_wrong_call("--alg=min+ 8:1", "--alg=min+")
+        self.assert_wrong_call("--alg=min+max 8:9:9", "does not apply to a scatter")
+
+
 class Output(harness.DriverTest):
     def test_plan_names_the_strategy(self):
         lines = self.assert_all_pass("--scatter --plan 8x4:9x1:9x4", 1)

@@ -21,6 +21,21 @@ bd_problem_t bd_default_problem(tfold_primitive_kind_t primitive) {
     };
 }
 
+static tfold_data_type_t part_type(const bd_problem_t *problem, int part) {
+    tfold_alg_t alg = bd_part_alg(problem, part);
+    bool natural =
+        problem->dst_type == TFOLD_DATA_TYPE_COUNT || (problem->further_count && bd_is_arg(alg));
+    return natural ? bd_natural_dst_type(alg, problem->src_type) : problem->dst_type;
+}
+
+bd_problem_t bd_part(const bd_problem_t *problem, int part) {
+    bd_problem_t alone = *problem;
+    alone.alg = bd_part_alg(problem, part);
+    alone.dst_type = part_type(problem, part);
+    alone.further_count = 0;
+    return alone;
+}
+
 bool bd_has_source(const bd_problem_t *problem) {
     return !bd_is_scatter(problem) || problem->init == TFOLD_INIT_INCLUDE ||
            problem->init == TFOLD_INIT_EXCLUDE;
@@ -36,12 +51,19 @@ bool bd_reads_destination(const bd_problem_t *problem) {
     return bd_runs_in_place(problem);
 }
 
-bool bd_may_vary(const bd_problem_t *problem) {
-    if (problem->deterministic) return false;
+static bool part_may_vary(const bd_problem_t *problem) {
     bool float_source = bd_types[problem->src_type].is_float;
     if (problem->alg != TFOLD_ALG_MUL) return float_source && bd_is_additive(problem->alg);
     return float_source || problem->post_ops.count ||
            (!bd_is_scatter(problem) && bd_types[problem->dst_type].is_float);
+}
+
+bool bd_may_vary(const bd_problem_t *problem) {
+    for (int number = 0; number < bd_part_count(problem) && !problem->deterministic; number++) {
+        const bd_problem_t part = bd_part(problem, number);
+        if (part_may_vary(&part)) return true;
+    }
+    return false;
 }
 
 unsigned bd_reduced_axes(const bd_problem_t *problem) {
@@ -83,8 +105,8 @@ static bd_operand_t scatter_operand(const bd_problem_t *problem, int arg) {
 
 static tfold_data_type_t optional_output_type(const bd_problem_t *problem, int arg) {
     if (arg == TFOLD_ARG_DST_VALUE) return problem->src_type;
-    if (arg == TFOLD_ARG_DST_MEAN)
-        return bd_types[problem->dst_type].is_float ? problem->dst_type : TFOLD_F32;
+    tfold_data_type_t dst_type = part_type(problem, 0);
+    if (arg == TFOLD_ARG_DST_MEAN) return bd_types[dst_type].is_float ? dst_type : TFOLD_F32;
     return tfold_data_type_size(problem->index_type) == 8 ? TFOLD_S64 : TFOLD_S32;
 }
 
@@ -103,13 +125,18 @@ bool bd_get_argument(const bd_problem_t *problem, int arg, bd_argument_t *argume
     bool scatter = bd_is_scatter(problem);
     if (arg >= TFOLD_ARG_POST_OP_0)
         return get_post_op_input(problem, arg - TFOLD_ARG_POST_OP_0, argument);
+    for (int part = 1; part < bd_part_count(problem); part++) {
+        if (arg != TFOLD_ARG_PART_DST(part)) continue;
+        *argument = (bd_argument_t){part_type(problem, part), problem->dst};
+        return true;
+    }
     switch (arg) {
     case TFOLD_ARG_SRC:
         argument->type = problem->src_type;
         argument->operand = scatter ? scatter_operand(problem, arg) : problem->src;
         return bd_has_source(problem);
     case TFOLD_ARG_DST:
-        argument->type = scatter ? problem->src_type : problem->dst_type;
+        argument->type = scatter ? problem->src_type : part_type(problem, 0);
         argument->operand = scatter ? scatter_operand(problem, arg) : problem->dst;
         return true;
     case TFOLD_ARG_INDICES:
@@ -143,6 +170,9 @@ const char *bd_argument_name(int arg) {
         [TFOLD_ARG_INDEX_PLAN] = "index plan",
         [TFOLD_ARG_SCRATCHPAD] = "scratchpad",
         [TFOLD_ARG_INDEX_STATUS] = "index status",
+        [TFOLD_ARG_PART_DST(1)] = "dst_1",
+        [TFOLD_ARG_PART_DST(2)] = "dst_2",
+        [TFOLD_ARG_PART_DST(3)] = "dst_3",
     };
     return arg < TFOLD_ARG_POST_OP_0 ? names[arg] : "post-op input";
 }

@@ -41,6 +41,17 @@ static inline bool bd_seeks_least(tfold_alg_t alg) {
     return alg == TFOLD_ALG_MIN || alg == TFOLD_ALG_ARGMIN;
 }
 
+static inline int bd_part_count(const bd_problem_t *problem) { return 1 + problem->further_count; }
+static inline tfold_alg_t bd_part_alg(const bd_problem_t *problem, int part) {
+    return part ? problem->further_algs[part - 1] : problem->alg;
+}
+/* Whether this is a TFOLD_ARG_PART_DST(), the first included. */
+static inline bool bd_is_part_dst(int arg) {
+    return arg == TFOLD_ARG_DST || (arg >= TFOLD_ARG_DST_1 && arg < TFOLD_ARG_PARAMS_0);
+}
+/* One part of a pass, as a problem of its own. */
+bd_problem_t bd_part(const bd_problem_t *problem, int part);
+
 bool bd_has_source(const bd_problem_t *problem);
 bool bd_runs_in_place(const bd_problem_t *problem);
 /* In place, or with a `sum` post-op. */

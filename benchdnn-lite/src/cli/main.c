@@ -20,6 +20,7 @@ static const char usage[] =
     "           --nan=propagate|ignore --overflow=saturate|wrap --outputs=value|mean|count+winner\n"
     "           --attr-deterministic=true|false --attr-scratchpad=auto|library|user\n"
     "reduction  --sdt=TYPE --ddt=TYPE --p=X --eps=X --correction=X --ties=first|last\n"
+    "           --alg=min+max+mean, for up to 4 in one pass\n"
     "           --attr-post-ops=sum+linear:2:1+add:f32:per_oc\n"
     "scatter    --kind=elements|nd --axis=N --dt=TYPE --idt=TYPE --itag=TAG --utag=TAG\n"
     "           --istrides=AxB --ustrides=AxB --indices=uniform|sorted|same|unique|zipf|wild\n"

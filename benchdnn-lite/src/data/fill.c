@@ -113,7 +113,7 @@ static bool read_file(bd_case_t *run, const char *path, bd_tensor_t *tensor) {
 }
 
 bool bd_fill_values(bd_case_t *run, bd_purpose_t purpose) {
-    const bd_problem_t *problem = run->problem;
+    const bd_problem_t leading = bd_part(run->problem, run->leading_part), *problem = &leading;
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) {
         bd_tensor_t *tensor = arg == TFOLD_ARG_DST ? &run->old_dst : &run->tensors[arg];
         if (!tensor->block || arg == TFOLD_ARG_INDICES ||

@@ -4,10 +4,10 @@
 enum { OUTPUT_POISON = 0x7b };
 
 /* The byte that harms the result most if the source's padding is folded in. */
-static unsigned char input_poison(const bd_problem_t *problem) {
+static unsigned char input_poison(const bd_problem_t *problem, tfold_alg_t alg) {
     const bd_type_t *type = &bd_types[problem->src_type];
-    bool least = bd_seeks_least(problem->alg);
-    if (problem->alg == TFOLD_ALG_ALL || problem->alg == TFOLD_ALG_BIT_AND) return 0;
+    bool least = bd_seeks_least(alg);
+    if (alg == TFOLD_ALG_ALL || alg == TFOLD_ALG_BIT_AND) return 0;
     if (type->is_float && problem->nan == TFOLD_NAN_PROPAGATE) return 0xff;
     if (type->is_float) return least ? 0xfb : OUTPUT_POISON;
     if (type->is_signed) return least ? 0x80 : 0x7f;
@@ -23,7 +23,9 @@ static bool create_tensor(bd_case_t *run, int arg, const tfold_memory_desc_t *md
     bool is_operand = bd_get_argument(problem, arg, &argument);
     tensor->may_overlap = is_operand && argument.operand.strides.ndims;
     if (!bd_tensor_create(tensor, md, is_operand ? problem->offset : 0,
-                          folded ? input_poison(problem) : OUTPUT_POISON, run->report))
+                          folded ? input_poison(problem, bd_part_alg(problem, run->leading_part))
+                                 : OUTPUT_POISON,
+                          run->report))
         return false;
     /* A scatter in place need not touch the padding, so that starts as it must end. */
     if (record_only && tensor->layout.inner_block_count)
@@ -42,8 +44,8 @@ bool bd_case_open(bd_case_t *run, bool checking) {
 
     const tfold_memory_desc_t *dst = tfold_primitive_desc_query_md(pd, TFOLD_ARG_DST);
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) {
-        const tfold_memory_desc_t *md = arg == TFOLD_ARG_DST ? dst : run->descriptors.mds[arg];
-        if (arg == TFOLD_ARG_SCRATCHPAD && user_scratchpad)
+        const tfold_memory_desc_t *md = run->descriptors.mds[arg];
+        if (bd_is_part_dst(arg) || (arg == TFOLD_ARG_SCRATCHPAD && user_scratchpad))
             md = tfold_primitive_desc_query_md(pd, arg);
         if (md && !create_tensor(run, arg, md)) return false;
     }

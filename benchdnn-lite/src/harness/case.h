@@ -11,6 +11,8 @@ typedef struct {
     tfold_engine_t *engine;
     tfold_stream_t *stream;
     bd_report_t *report;
+    /* The part of the pass that the source's data is made for. */
+    int leading_part;
 
     bd_descriptors_t descriptors;
     tfold_primitive_t *primitive;
@@ -24,15 +26,14 @@ typedef struct {
 } bd_case_t;
 
 static inline bool bd_is_output(int arg) {
-    return arg == TFOLD_ARG_DST ||
-           (arg >= bd_output_arg(0) && arg < bd_output_arg(BD_OUTPUT_KINDS));
+    return bd_is_part_dst(arg) || (arg >= bd_output_arg(0) && arg < bd_output_arg(BD_OUTPUT_KINDS));
 }
 
 static inline bool bd_is_input(int arg) {
     return !bd_is_output(arg) && arg != TFOLD_ARG_SCRATCHPAD && arg != TFOLD_ARG_INDEX_STATUS;
 }
 
-/* Starts from a case whose first four fields alone are set, and leaves each tensor as poison.
+/* Starts from a case whose first five fields alone are set, and leaves each tensor as poison.
  * Close the case whether or not this succeeds. */
 bool bd_case_open(bd_case_t *run, bool checking);
 void bd_case_close(bd_case_t *run);

@@ -108,8 +108,15 @@ static bool check_case(bd_case_t *run, uint64_t repeats) {
 bd_outcome_t bd_check_problem(const bd_problem_t *problem, tfold_engine_t *engine,
                               tfold_stream_t *stream, uint64_t repeats, bd_report_t *report) {
     *report = (bd_report_t){.outcome = BD_PASSED};
-    bd_case_t run = {.problem = problem, .engine = engine, .stream = stream, .report = report};
-    check_case(&run, repeats);
-    bd_case_close(&run);
+    /* No data is exact for all the parts of a pass, so each gets a run on its own. */
+    for (int part = 0; part < bd_part_count(problem) && report->outcome == BD_PASSED; part++) {
+        bd_case_t run = {.problem = problem,
+                         .engine = engine,
+                         .stream = stream,
+                         .report = report,
+                         .leading_part = part};
+        check_case(&run, part ? 0 : repeats);
+        bd_case_close(&run);
+    }
     return report->outcome;
 }

@@ -4,6 +4,7 @@
 
 #include "base/problem.h"
 #include "base/report.h"
+#include "tfold/tfold_operator.h"
 
 static tfold_status_t create_memory_descs(bd_descriptors_t *descriptors,
                                           const bd_problem_t *problem) {
@@ -44,6 +45,20 @@ static tfold_status_t set_attributes(tfold_primitive_attr_t *attr, const bd_prob
     return status;
 }
 
+static tfold_status_t create_fused_desc(bd_descriptors_t *descriptors, const bd_problem_t *problem,
+                                        tfold_engine_t *engine,
+                                        const tfold_primitive_attr_t *attr) {
+    const tfold_memory_desc_t *src = descriptors->mds[TFOLD_ARG_SRC];
+    tfold_reduction_part_t parts[TFOLD_MAX_PARTS];
+    for (int part = 0; part < bd_part_count(problem); part++)
+        parts[part] = (tfold_reduction_part_t){.alg = bd_part_alg(problem, part),
+                                               .dst = descriptors->mds[TFOLD_ARG_PART_DST(part)],
+                                               .p = problem->p,
+                                               .eps = problem->eps};
+    return tfold_fused_reduction_primitive_desc_create(&descriptors->pd, engine, 1, &src, NULL,
+                                                       bd_part_count(problem), parts, attr);
+}
+
 static tfold_status_t create_primitive_desc(bd_descriptors_t *descriptors,
                                             const bd_problem_t *problem, tfold_engine_t *engine,
                                             const tfold_primitive_attr_t *attr) {
@@ -53,6 +68,7 @@ static tfold_status_t create_primitive_desc(bd_descriptors_t *descriptors,
                                                    problem->alg, problem->axis, mds[TFOLD_ARG_SRC],
                                                    mds[TFOLD_ARG_INDICES], mds[TFOLD_ARG_UPDATES],
                                                    mds[TFOLD_ARG_DST], attr);
+    if (problem->further_count) return create_fused_desc(descriptors, problem, engine, attr);
     return tfold_reduction_primitive_desc_create(&descriptors->pd, engine, problem->alg,
                                                  mds[TFOLD_ARG_SRC], mds[TFOLD_ARG_DST], problem->p,
                                                  problem->eps, attr);

@@ -85,7 +85,7 @@ static void compare_outputs(void *context, int64_t begin, int64_t end) {
     }
 }
 
-bool bd_compare_reduction(const bd_case_t *run) {
+static bool compare_part(const bd_case_t *run) {
     reduction_t reduction = {.judge.run = run,
                              .rule = bd_make_rule(run),
                              .src = &run->tensors[TFOLD_ARG_SRC],
@@ -97,4 +97,19 @@ bool bd_compare_reduction(const bd_case_t *run) {
     int64_t grain = reduction.splits_lines ? PIECES : bd_grain_for(reduction.length + 32);
     bd_parallel_for(outputs, grain, compare_outputs, &reduction);
     return bd_verdict(&reduction.judge);
+}
+
+bool bd_compare_reduction(const bd_case_t *run) {
+    if (!run->problem->further_count) return compare_part(run);
+    for (int number = 0; number < bd_part_count(run->problem); number++) {
+        bd_problem_t part = bd_part(run->problem, number);
+        /* Another part's exact data promises this one only the error bounds. */
+        if (number != run->leading_part && part.data == BD_DATA_EXACT) part.data = BD_DATA_RANDOM;
+        bd_case_t alone = *run;
+        alone.problem = &part;
+        alone.tensors[TFOLD_ARG_DST] = run->tensors[TFOLD_ARG_PART_DST(number)];
+        if (!compare_part(&alone))
+            return bd_blame(&run->report->message, "part %d, %s", number, tfold_alg_name(part.alg));
+    }
+    return true;
 }

@@ -1,13 +1,14 @@
 #include "syntax/options.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/problem.h"
 #include "syntax/post_ops.h"
 
-typedef enum { NAME, FLAG, AXIS, UNSIGNED, REAL, WORD, STRIDES, POST_OPS, OUTPUTS } kind_t;
+typedef enum { NAME, ALGS, FLAG, AXIS, UNSIGNED, REAL, WORD, STRIDES, POST_OPS, OUTPUTS } kind_t;
 
 enum {
     REDUCTION = 1 << TFOLD_PRIMITIVE_REDUCTION,
@@ -35,7 +36,7 @@ static const char *alg_names(int value) { return tfold_alg_name((tfold_alg_t)val
 
 static const option_t options[] = {
     {"kind", SCATTER, NAME, FIELD(scatter_kind), .names = {"elements", "nd"}},
-    {"alg", BOTH | ALWAYS_PRINTED, NAME, FIELD(alg), alg_names},
+    {"alg", BOTH | ALWAYS_PRINTED, ALGS, FIELD(alg)},
     {"sdt", REDUCTION | ALWAYS_PRINTED, NAME, FIELD(src_type), bd_type_names},
     {"ddt", REDUCTION | ALWAYS_PRINTED, NAME, FIELD(dst_type), bd_type_names},
     {"dt", SCATTER | ALWAYS_PRINTED, NAME, FIELD(src_type), bd_type_names},
@@ -72,7 +73,7 @@ static const option_t options[] = {
 };
 
 _Static_assert(BD_LENGTH(options) <= BD_MAX_OPTIONS, "settings have no room for every option");
-_Static_assert(sizeof(tfold_alg_t) == sizeof(int), "a NAME is stored as an int");
+_Static_assert(sizeof(tfold_data_type_t) == sizeof(int), "a NAME is stored as an int");
 
 int bd_option_count(void) { return BD_LENGTH(options); }
 
@@ -99,6 +100,19 @@ static bool parse_listed_name(const option_t *option, const char *word, int *val
     return false;
 }
 
+static bool parse_algs(const char *word, bd_problem_t *problem, bd_text_t *error) {
+    for (int part = 0; part < TFOLD_MAX_PARTS; part++, word++) {
+        char name[BD_NAME_SIZE];
+        int length = (int)strcspn(word, "+"), alg;
+        snprintf(name, sizeof name, "%.*s", length, word);
+        if (!bd_parse_name(alg_names, name, &alg, error)) return false;
+        *(part ? &problem->further_algs[part - 1] : &problem->alg) = (tfold_alg_t)alg;
+        problem->further_count = part;
+        if (!*(word += length)) return true;
+    }
+    return bd_fail(error, "a pass holds at most %d algorithms", TFOLD_MAX_PARTS);
+}
+
 static bool parse_outputs(const char *word, unsigned *outputs, bd_text_t *error) {
     *outputs = 0;
     for (const char *at = word;; at++) {
@@ -119,6 +133,7 @@ bool bd_set_option(int number, const char *value, bd_problem_t *problem, bd_text
     case NAME:
         return option->library_names ? bd_parse_name(option->library_names, value, field, error)
                                      : parse_listed_name(option, value, field, error);
+    case ALGS: return parse_algs(value, problem, error);
     case FLAG: return bd_parse_flag(value, field, error);
     case UNSIGNED: return bd_parse_unsigned(value, field, error);
     case REAL: return bd_parse_real(value, field, error);
@@ -150,8 +165,14 @@ static const char *print_value(const option_t *option, const bd_problem_t *probl
     switch (option->kind) {
     case NAME: {
         int value = *(const int *)field;
-        return option->library_names ? option->library_names(value) : option->names[value];
+        const char *name =
+            option->library_names ? option->library_names(value) : option->names[value];
+        return name ? name : "";
     }
+    case ALGS:
+        for (int part = 0; part < bd_part_count(problem); part++)
+            bd_append(text, "%s%s", part ? "+" : "", tfold_alg_name(bd_part_alg(problem, part)));
+        break;
     case FLAG: return *(const bool *)field ? "true" : "false";
     case WORD: return field;
     case AXIS: bd_append(text, "%d", problem->axis); break;

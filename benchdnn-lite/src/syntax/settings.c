@@ -118,6 +118,8 @@ bool bd_choose_variant(const bd_settings_t *settings, int64_t variant, bd_proble
         for (int64_t skipped = 0; skipped < variant % items; skipped++) item = next_item(item);
         variant /= items;
         if (!set_item(option, item, problem, error)) return bd_blame_word(error, word);
+        if (problem->further_count && bd_is_scatter(problem))
+            return refuse_for(word, problem, error);
     }
     return true;
 }
@@ -156,10 +158,11 @@ bool bd_make_problem(const bd_settings_t *settings, const bd_word_t *descriptor,
         return false;
     if (problem->src_type == unset_type) problem->src_type = defaults.src_type;
     if (problem->index_type == unset_type) problem->index_type = defaults.index_type;
-    if (problem->dst_type == unset_type)
-        problem->dst_type = !descriptor || bd_is_arg(problem->alg)
-                                ? bd_natural_dst_type(problem->alg, problem->src_type)
-                                : defaults.dst_type;
+    if (problem->dst_type == unset_type && descriptor &&
+        (problem->further_count || !bd_is_arg(problem->alg)))
+        problem->dst_type = defaults.dst_type;
+    if (problem->dst_type == unset_type && !problem->further_count)
+        problem->dst_type = bd_natural_dst_type(problem->alg, problem->src_type);
     return bd_check_layouts(problem, error) ||
            bd_blame_word(error, descriptor ? descriptor : choices->src_file);
 }
