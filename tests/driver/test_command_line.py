@@ -7,8 +7,10 @@ import harness
 
 class Problems(harness.DriverTest):
     def listed(self, words):
+        """The problems' lines, without the words that only spell out a default."""
+        defaults = {"--reset", "--reduction", "--alg=sum", "--sdt=f32", "--ddt=f32"}
         lines = self.run_driver(f"--mode=L {words}").stdout.splitlines()[:-1]
-        return [line.removeprefix("--reset --reduction ") for line in lines]
+        return [" ".join(word for word in line.split() if word not in defaults) for line in lines]
 
     def test_lists_multiply(self):
         self.assertCountEqual(
@@ -75,14 +77,16 @@ class Output(harness.DriverTest):
         strategy = lines[-1].split()[1].strip("()")
         self.assertTrue(any(line.startswith(f"{strategy}: scratchpad") for line in lines), lines)
         forced = self.assert_all_pass(f"--scatter --impl={strategy} 8x4:9x1:9x4", 1)
-        self.assertEqual(forced, [f"1:PASSED ({strategy}) --scatter --impl={strategy} 8x4:9x1:9x4"])
+        replay = f"--scatter --alg=sum --dt=f32 --impl={strategy} 8x4:9x1:9x4"
+        self.assertEqual(forced, [f"1:PASSED ({strategy}) {replay}"])
 
     def test_csv_has_a_row_for_each_problem(self):
         self.assert_all_pass('--reduction --mode=CP --csv=t.csv 8x16:8x1_n"rows" 8:1', 2)
         with (self.folder / "t.csv").open() as file:
             header, *rows = csv.reader(file)
         self.assertEqual(header, ["name", "impl", "bytes", "us", "floor_us"])
-        self.assertEqual([(r[0], r[2]) for r in rows], [("rows", "544"), ("--reduction 8:1", "36")])
+        unnamed = "--reduction --alg=sum --sdt=f32 --ddt=f32 8:1"
+        self.assertEqual([(row[0], row[2]) for row in rows], [("rows", "544"), (unnamed, "36")])
         self.assertTrue(all(float(figure) > 0 for row in rows for figure in row[3:]))
 
     def test_cpu_engine_needs_no_opencl_driver(self):

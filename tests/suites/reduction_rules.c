@@ -9,6 +9,8 @@ static const example_t examples[] = {
     {"2x3:1x1", "src: 1 2 3 4 5 6", "dst: 21"},
     {"2x2x2:1x2x1", "src: 1 2 3 4 5 6 7 8", "dst: 14 22"},
     {"--alg=norm_lp_sum 3:3", "src: -1 2 -3", "dst: 1 2 3"},
+    {"66x3:66x1", "src: 1 2 3  4 5 6", "dst: 6 15"},
+    {"--alg=argmax 66x3:66x1", "src: 1 3 3  inf 0 nan  3*-inf", "dst: 1 2 0"},
     {"1001x3:1x3", "src: 1 2 3", "dst: 1001 2002 3003"},
     {"--alg=max 1001x3:1x3", "src: 3000*-inf -2 nan -inf", "dst: -2 nan -inf"},
 

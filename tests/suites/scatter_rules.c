@@ -68,6 +68,7 @@ static const example_t examples[] = {
      "dst: 1e19 1 10000000000000000001 1"},
 
     /* Booleans. */
+    {"--dt=boolean --alg=update 4:5:5", "src: 1; " INDICES "updates: 0 1 0 0 4", "dst: 0 1 1 1"},
     {"--dt=boolean --alg=sum 4:5:5", "src: 0; " INDICES "updates: 128 0 128 0 0", "dst: 0 0 1 0"},
     {"--dt=boolean --alg=max 4:5:5", "src: 0; " INDICES "updates: 128 0 128 0 0", "dst: 0 0 1 0"},
     {"--dt=boolean --alg=mul 4:5:5", "src: 1; " INDICES "updates: 2 1 4 0 64", "dst: 0 1 1 1"},
