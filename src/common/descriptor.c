@@ -22,7 +22,9 @@ int64_t tf_desc_whole_extent(const tf_descriptor_t *desc, int axis) {
 
 bool tf_desc_reduces(const tf_descriptor_t *desc, int axis) {
     const tfold_dim_t kept = desc->md[TFOLD_ARG_DST]->layout.dims[axis];
-    return kept == 1 && tf_desc_whole_extent(desc, axis) != 1;
+    /* A piece may be empty along an axis where its whole has one element. */
+    return kept == 1 &&
+           (tf_desc_whole_extent(desc, axis) != 1 || tf_desc_domain(desc)->layout.dims[axis] == 0);
 }
 
 int64_t tf_desc_positions(const tf_descriptor_t *desc) {
