@@ -62,6 +62,7 @@ set(unoptimised POCL_EXTRA_BUILD_FLAGS=-cl-opt-disable)
 
 add_subdirectory(embedding)
 add_subdirectory(fuzz)
+add_subdirectory(operators)
 
 tfold_add_suites(cpu SUITES ${small_suites} ${large_suites} ${random_suites} cpu_setups host_calls
                  ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
@@ -100,4 +101,5 @@ endfunction()
 tfold_add_simulated(typical "${random_suites}" 12 256 32768)
 tfold_add_simulated(small "${random_suites}" 16 96 4096)
 tfold_add_simulated(tiny "${random_suites};bin_limits" 16 24 1024)
+tfold_add_simulated(operators "own_reductions;own_scatters" 6 64 8192)
 tfold_add_simulated(lesser lesser_device 20 48 16384)

@@ -4,12 +4,9 @@
 
 enum { MAX_DRAWS_FOR_ONE = 2000 };
 
-/* TFOLD_TEST_MAX_BYTES keeps problems small enough for a simulator. */
-static uint64_t max_bytes(void) { return test_setting("TFOLD_TEST_MAX_BYTES", 1 << 20); }
-
 START_TEST(wide_problems_match) {
     for (int i = 0; i < problem_count(); i++) {
-        const bd_problem_t problem = draw_wide(_i, i, max_bytes() / 4);
+        const bd_problem_t problem = draw_wide(_i, i, test_max_bytes() / 4);
         check_problem(&problem);
     }
 }
@@ -17,7 +14,7 @@ END_TEST
 
 START_TEST(typical_problems_match) {
     for (int i = 0; i < problem_count() / 4; i++) {
-        bd_problem_t problem = draw_typical(_i, i, 4 * max_bytes());
+        bd_problem_t problem = draw_typical(_i, i, 4 * test_max_bytes());
         problem.data = (bd_data_t)(i % 3);
         check_problem(&problem);
     }
@@ -31,7 +28,7 @@ START_TEST(forced_strategies_match) {
     for (int number = 0; strategy_name(_i, number); number++) {
         const char *strategy = strategy_name(_i, number);
         for (int runs = 0, refusals = 0; runs < (problem_count() + 3) / 4; index++) {
-            const bd_problem_t drawn = draw_wide(_i, index, max_bytes() / 4);
+            const bd_problem_t drawn = draw_wide(_i, index, test_max_bytes() / 4);
             const bd_problem_t problem = with_strategy(&drawn, strategy);
             if (is_accepted(&problem)) {
                 check_problem(&problem);

@@ -24,6 +24,14 @@ void add_bin_limits(TCase *tests);
 void add_lesser_device(TCase *tests);
 void add_imagined_devices(TCase *tests);
 
+/* In tests/operators. */
+void add_own_reductions(TCase *tests);
+void add_own_scatters(TCase *tests);
+void add_operator_texts(TCase *tests);
+void add_bad_operators(TCase *tests);
+void add_fused_passes(TCase *tests);
+void add_partial_results(TCase *tests);
+
 /* In tests/embedding. */
 void add_stress(TCase *tests);
 void add_fault_sweeps(TCase *tests);

@@ -42,6 +42,8 @@ uint64_t test_setting(const char *variable, uint64_t otherwise) {
 
 int problem_count(void) { return (int)test_setting("TFOLD_TEST_PROBLEMS", 100); }
 
+uint64_t test_max_bytes(void) { return test_setting("TFOLD_TEST_MAX_BYTES", 1 << 20); }
+
 uint64_t test_seed(void) { return test_setting("TFOLD_TEST_SEED", 1); }
 
 void expect_success(tfold_status_t status, const char *call, int line) {

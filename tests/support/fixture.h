@@ -24,6 +24,8 @@ const char *strategy_name(tfold_primitive_kind_t kind, int index);
 uint64_t test_setting(const char *variable, uint64_t otherwise);
 /* TFOLD_TEST_PROBLEMS: how many random problems a property test draws. */
 int problem_count(void);
+/* TFOLD_TEST_MAX_BYTES, which keeps problems small enough for a simulator. */
+uint64_t test_max_bytes(void);
 /* TFOLD_TEST_SEED. */
 uint64_t test_seed(void);
 

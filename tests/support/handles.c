@@ -2,7 +2,7 @@
 
 enum { MAX_HANDLES = 256 };
 
-typedef enum { MEMORY_DESC, ATTR, MEMORY, PRIMITIVE } kind_t;
+typedef enum { MEMORY_DESC, ATTR, MEMORY, PRIMITIVE, OPERATOR } kind_t;
 
 static struct {
     kind_t kind;
@@ -23,6 +23,7 @@ void release_handles(void) {
         case ATTR: tfold_primitive_attr_destroy(kept[i].handle); break;
         case MEMORY: tfold_memory_destroy(kept[i].handle); break;
         case PRIMITIVE: tfold_primitive_destroy(kept[i].handle); break;
+        case OPERATOR: tfold_operator_destroy(kept[i].handle); break;
         }
     }
     kept_count = 0;
@@ -57,6 +58,12 @@ tfold_primitive_attr_t *new_attr(void) {
     tfold_primitive_attr_t *attr;
     OK(tfold_primitive_attr_create(&attr));
     return keep(ATTR, attr);
+}
+
+tfold_operator_t *new_operator(const tfold_operator_desc_t *desc) {
+    tfold_operator_t *op;
+    OK(tfold_operator_create(&op, desc));
+    return keep(OPERATOR, op);
 }
 
 tfold_memory_t *keep_memory(tfold_memory_t *memory) { return keep(MEMORY, memory); }

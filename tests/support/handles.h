@@ -3,12 +3,14 @@
 #define TESTS_HANDLES_H
 
 #include "support/fixture.h"
+#include "tfold/tfold_operator.h"
 
 /* Shapes and strides read as "8x16". */
 tfold_memory_desc_t *tagged(const char *shape, tfold_data_type_t type, const char *tag);
 tfold_memory_desc_t *strided(const char *shape, tfold_data_type_t type, const char *strides);
 tfold_memory_desc_t *dense(const char *shape, tfold_data_type_t type);
 tfold_primitive_attr_t *new_attr(void);
+tfold_operator_t *new_operator(const tfold_operator_desc_t *desc);
 
 /* Memory of the engine under test, with a copy of `data` unless that is NULL. */
 tfold_memory_t *new_memory(const tfold_memory_desc_t *md, const void *data);

@@ -55,13 +55,7 @@ static void write_csv_field(FILE *csv, const char *field) {
 
 static bool measure_floor(bd_runner_t *runner, bd_report_t *report) {
     if (runner->floor.bytes_per_us > 0) return true;
-    bool measured;
-#ifdef BD_WITH_OPENCL
-    if (runner->engine_id.kind != TFOLD_ENGINE_CPU)
-        measured = bd_measure_ocl_floor(runner->engine, runner->stream, &runner->floor, report);
-    else
-#endif
-        measured = bd_measure_cpu_floor(runner->engine, runner->stream, &runner->floor, report);
+    bool measured = bd_measure_floor(runner->engine, runner->stream, &runner->floor, report);
     if (measured)
         printf("floor of %s: %.2f us a call, %.1f GB/s\n", tfold_engine_get_name(runner->engine),
                runner->floor.empty_call_us, runner->floor.bytes_per_us / 1000);

@@ -26,8 +26,8 @@ static tfold_status_t append_post_op(tfold_primitive_attr_t *attr, const bd_post
     }
 }
 
-static tfold_status_t set_attributes(tfold_primitive_attr_t *attr, const bd_problem_t *problem,
-                                     tfold_memory_desc_t *const *mds) {
+tfold_status_t bd_set_attributes(tfold_primitive_attr_t *attr, const bd_problem_t *problem,
+                                 tfold_memory_desc_t *const *mds) {
     tfold_status_t status = tfold_primitive_attr_set_deterministic(attr, problem->deterministic);
     if (!status) status = tfold_primitive_attr_set_nan(attr, problem->nan);
     if (!status) status = tfold_primitive_attr_set_ties(attr, problem->ties);
@@ -80,7 +80,7 @@ bool bd_describe(bd_descriptors_t *descriptors, const bd_problem_t *problem, tfo
     tfold_primitive_attr_t *attr = NULL;
     tfold_status_t status = create_memory_descs(descriptors, problem);
     if (!status) status = tfold_primitive_attr_create(&attr);
-    if (!status) status = set_attributes(attr, problem, descriptors->mds);
+    if (!status) status = bd_set_attributes(attr, problem, descriptors->mds);
     if (!status && user_scratchpad)
         status = tfold_primitive_attr_set_scratchpad_mode(attr, TFOLD_SCRATCHPAD_USER);
     if (!status) status = create_primitive_desc(descriptors, problem, engine, attr);

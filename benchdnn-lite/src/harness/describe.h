@@ -10,6 +10,10 @@ typedef struct {
     tfold_primitive_desc_t *pd;
 } bd_descriptors_t;
 
+/* All but the scratchpad mode. `mds` is by TFOLD_ARG_. */
+tfold_status_t bd_set_attributes(tfold_primitive_attr_t *attr, const bd_problem_t *problem,
+                                 tfold_memory_desc_t *const *mds);
+
 /* Release `descriptors` whether or not this succeeds. */
 bool bd_describe(bd_descriptors_t *descriptors, const bd_problem_t *problem, tfold_engine_t *engine,
                  bool user_scratchpad, bd_report_t *report);

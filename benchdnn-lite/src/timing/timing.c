@@ -18,3 +18,12 @@ bool bd_time_problem(const bd_problem_t *problem, tfold_engine_t *engine, tfold_
     bd_case_close(&run);
     return timed;
 }
+
+bool bd_measure_floor(tfold_engine_t *engine, tfold_stream_t *stream, bd_floor_t *floor,
+                      bd_report_t *report) {
+#ifdef BD_WITH_OPENCL
+    if (tfold_engine_get_thread_count(engine) == 0)
+        return bd_measure_ocl_floor(engine, stream, floor, report);
+#endif
+    return bd_measure_cpu_floor(engine, stream, floor, report);
+}

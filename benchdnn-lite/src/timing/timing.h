@@ -15,6 +15,9 @@ static inline double bd_floor_us(const bd_floor_t *floor, double bytes) {
     return floor->empty_call_us + bytes / floor->bytes_per_us;
 }
 
+/* One of the next two, as suits the engine. */
+bool bd_measure_floor(tfold_engine_t *engine, tfold_stream_t *stream, bd_floor_t *floor,
+                      bd_report_t *report);
 bool bd_measure_cpu_floor(tfold_engine_t *engine, tfold_stream_t *stream, bd_floor_t *floor,
                           bd_report_t *report);
 /* Only in a build with OpenCL. */

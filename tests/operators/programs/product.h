@@ -1,0 +1,7 @@
+typedef float acc_t;
+
+static inline bool map(acc_t *out, float a, float b, int64_t position, const void *params) {
+    (void)position, (void)params;
+    *out = a * b;
+    return true;
+}
