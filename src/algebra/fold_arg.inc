@@ -24,8 +24,9 @@ TF_INLINE bool TF_OP(beats)(TF_VAL x, TF_VAL rival, const TF_OPTIONS *o) {
     const TF_VAL low = o->flags & TF_LOWEST ? x : rival, high = o->flags & TF_LOWEST ? rival : x;
     bool better = !(high <= low) & !TF_OP(is_nan)(rival);
 #if TF_VAL_IS_FLOAT
-    better |= ((o->flags & TF_SIGNED_ZERO) != 0) & (high == low) &
-              ((TF_VAL_SIGNED)TF_V(tf_bits)(high) > (TF_VAL_SIGNED)TF_V(tf_bits)(low));
+    const TF_VAL_SIGNED signs = o->flags & TF_SIGNED_ZERO ? -1 : 0;
+    better |= (high == low) & (((TF_VAL_SIGNED)TF_V(tf_bits)(high) & signs) >
+                               ((TF_VAL_SIGNED)TF_V(tf_bits)(low) & signs));
 #endif
     return better;
 }
@@ -37,8 +38,8 @@ TF_INLINE TF_ACC TF_OP(pick)(bool take, TF_ACC other, TF_ACC acc) {
 }
 
 TF_INLINE bool TF_OP(displaces)(TF_ACC b, TF_ACC a, const TF_OPTIONS *o) {
-    const bool wins_tie =
-        o->flags & TF_LAST_TIE ? b.position > a.position : b.position < a.position;
+    const TF_POS flip = o->flags & TF_LAST_TIE ? -1 : 0;
+    const bool wins_tie = (b.position ^ flip) < (a.position ^ flip);
     const bool wins = TF_OP(beats)(b.value, a.value, o), loses = TF_OP(beats)(a.value, b.value, o);
     return wins | (wins_tie & !loses);
 }

@@ -8,19 +8,23 @@ endif()
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 
 # Compiles the kernels for one instruction set. Idle lanes compute on whatever they find, so their
-# integers must be free to wrap.
+# integers must be free to wrap. The gcc passes that are off make branches or copies of a loop,
+# which then fails to vectorise or only grows.
 function(tfold_add_kernels isa)
   tfold_add_part(tfold_cpu_${isa} ${kernels})
   target_compile_definitions(tfold_cpu_${isa} PRIVATE TF_ISA_NAME=${isa})
   target_compile_options(tfold_cpu_${isa} PRIVATE ${ARGN} -fwrapv
     $<$<NOT:$<CONFIG:Debug>>:-O3>
-    $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns
+    $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns -fno-tree-pre
+                           -fno-code-hoisting -fno-thread-jumps -fno-tree-sink -fno-split-paths
                            --param=vect-epilogues-nomask=0>
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()
 
 tfold_add_kernels(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
+# One instruction set shows the same races as three.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND
+   NOT TFOLD_SANITIZE STREQUAL "thread")
   target_compile_definitions(tfold_cpu PRIVATE TF_HAS_X86_LEVELS)
   tfold_add_kernels(v3 -march=x86-64-v3)
   tfold_add_kernels(v4 -march=x86-64-v4 -mprefer-vector-width=512)

@@ -43,8 +43,32 @@ tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const in
                         {.count = count, .list = offsets}}};
 }
 
+/* True is written as 1. */
+static void copy_booleans(const tf_job_t *job, tf_span_t slice, const int64_t *to,
+                          const int64_t *from, int64_t count) {
+    TF_ALIGNED uint8_t truths[TF_CPU_SCATTER_TILE], spare[TF_CPU_SCATTER_TILE];
+    const int64_t lanes = tf_min(slice.count, TF_CPU_SCATTER_TILE),
+                  most = TF_CPU_SCATTER_TILE / lanes;
+    for (int64_t i = 0; i < count; i += most) {
+        for (int64_t lane = 0; lane < slice.count; lane += lanes) {
+            const tf_span_t part = {slice.first + lane, tf_min(lanes, slice.count - lane)};
+            const tf_view_t updates =
+                tf_listed_view(job, TFOLD_ARG_UPDATES, part, from + i, tf_min(most, count - i));
+            const tf_view_t dst =
+                tf_listed_view(job, TFOLD_ARG_DST, part, to + i, tf_min(most, count - i));
+            tf_view_write(
+                job->isa, &dst,
+                tf_view_read_as(job->isa, &updates, TFOLD_BOOLEAN, TFOLD_U8, truths, spare));
+        }
+    }
+}
+
 void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, const int64_t *from,
                     int64_t count) {
+    if (tf_job_type(job, TFOLD_ARG_DST) == TFOLD_BOOLEAN) {
+        copy_booleans(job, slice, to, from, count);
+        return;
+    }
     const int64_t zero = 0;
     tf_view_t dst = tf_listed_view(job, TFOLD_ARG_DST, slice, &zero, 1);
     tf_view_t updates = tf_listed_view(job, TFOLD_ARG_UPDATES, slice, &zero, 1);

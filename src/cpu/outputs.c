@@ -24,6 +24,12 @@ static void apply_post_ops(tile_t *tile, tfold_data_type_t real) {
     const tf_settings_t *settings = &job->plan->desc->settings;
     job->isa->convert(tile->reals, real, tile->results, job->folder->fold->result, tile->count,
                       false);
+    if (job->folder->fold->divides) {
+        const tf_post_op_t divide = {.kind = TF_POST_BINARY, .function = TFOLD_BINARY_DIV};
+        job->isa->fill(tile->spare, tf_bits_f32((float)job->plan->reduction->count), tile->count,
+                       sizeof(float));
+        job->isa->post_op(tile->reals, tile->spare, real, tile->count, &divide);
+    }
     for (int i = 0; i < settings->post_op_count; i++) {
         const tf_post_op_t *post_op = &settings->post_ops[i];
         const void *operand = NULL;
@@ -45,7 +51,7 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     const int arg = second ? job->plan->reduction->second_output : TFOLD_ARG_DST;
     const tfold_data_type_t stored = tf_job_type(job, arg);
     tfold_data_type_t type = second ? fold->second : fold->result;
-    const bool has_post_ops = !second && job->plan->desc->settings.post_op_count;
+    const bool has_post_ops = !second && (job->plan->desc->settings.post_op_count || fold->divides);
     const tf_view_t view =
         view_of(tile, arg, second ? &tile->outputs->second : &tile->outputs->dst);
     char *const dense = tf_view_dense(&view);

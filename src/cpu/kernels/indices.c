@@ -5,11 +5,11 @@
 TF_INLINE int64_t target_of(const int64_t *index, const int64_t *bound, int tuple, int64_t wrap) {
     int64_t target = 0, invalid = 0;
     for (int c = 0; c < tuple; c++) {
-        const int64_t coordinate = index[c] + (index[c] < 0 ? bound[c] & wrap : 0);
+        const int64_t coordinate = index[c] + (index[c] >> 63 & bound[c] & wrap);
         invalid |= coordinate | (bound[c] - 1 - coordinate);
         target = target * bound[c] + coordinate;
     }
-    return invalid < 0 ? -1 : target;
+    return target | invalid >> 63;
 }
 
 TF_INLINE bool decode(int64_t *keys, const int64_t *indices, const tf_scatter_t *problem,

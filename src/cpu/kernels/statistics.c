@@ -9,7 +9,7 @@
 
 #define TF_NAME moments_f32
 #define TF_VAL_NAME f32
-#define TF_VARIANTS(X) TF_F32_ELEMENTS(X, plain, TF_IGNORE_NAN, 0)
+#define TF_VARIANTS(X) TF_SQUARED_ELEMENTS(X)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME moments_f64

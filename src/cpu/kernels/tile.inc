@@ -68,7 +68,8 @@ TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t elemen
 #define TF_LIST_VARIANT(name, element, mask, flags) {TF_OP(name), element, mask, flags},
 
 TF_VARIANTS(TF_DEFINE_VARIANT)
-TF_DEFINE_VARIANT(general, TF_VAL_TYPE, 0, 0)
+/* Positions that may fall cover both rules for ties, so the arg fold needs no branch. */
+TF_DEFINE_VARIANT(general, TF_VAL_TYPE, 0, TF_UNORDERED)
 
 static const tf_tile_variant_t TF_OP(tiles)[] = {TF_VARIANTS(TF_LIST_VARIANT)
                                                      TF_LIST_VARIANT(general, TF_VAL_TYPE, 0, 0)};

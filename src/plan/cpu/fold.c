@@ -65,6 +65,10 @@ void tf_cpu_fold_for_reduction(tf_cpu_fold_t *fold, const tf_plan_t *plan) {
     tf_op_t *op = &fold->op;
     if ((op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS) && !tf_type_is_float(op->value))
         op->value = op->element == TFOLD_BOOLEAN ? TFOLD_U8 : op->element;
+    if (tf_type_bits(op->element) <= 16 && op->element != TFOLD_BF16) op->flags |= TF_MODERATE;
+    fold->divides = op->fold == TF_FOLD_INTEGER_SUM && (op->flags & TF_MEAN) && !op->exact &&
+                    op->real == TFOLD_F32;
+    if (fold->divides) op->flags &= ~(unsigned)TF_MEAN;
     complete(fold);
 }
 

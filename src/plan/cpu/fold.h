@@ -18,6 +18,8 @@ typedef struct {
     tfold_data_type_t result, second;
     /* Whether an integer result is cut to the destination's size instead of saturated. */
     bool truncates;
+    /* A mean of integers in f32: the kernels give the sum, which is rounded and then divided. */
+    bool divides;
 } tf_cpu_fold_t;
 
 void tf_cpu_fold_for_reduction(tf_cpu_fold_t *fold, const tf_plan_t *plan);
