@@ -1,4 +1,5 @@
 """Writes the sample .npy files of the README into a folder: make_samples.py FOLDER"""
+
 import sys
 from pathlib import Path
 

@@ -60,7 +60,8 @@ TF_INLINE TF_REAL TF_OP(largest_magnitude)(TF_REAL least, const TF_VAL *x, int n
 }
 
 /* The biased exponent that a block's squares are measured in. */
-TF_INLINE TF_REAL_SIGNED TF_OP(block_scale)(const TF_VAL *x, int n, tf_u32 valid, const TF_OPTIONS *o) {
+TF_INLINE TF_REAL_SIGNED TF_OP(block_scale)(const TF_VAL *x, int n, tf_u32 valid,
+                                            const TF_OPTIONS *o) {
     if (o->flags & TF_MODERATE) return TF_BIAS;
     return TF_R(tf_scale_of)(TF_OP(largest_magnitude)(0, x, n, valid, o));
 }
