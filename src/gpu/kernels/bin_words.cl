@@ -4,9 +4,9 @@
  * Where HAS_LEAD is set, each item of a tile first raises its bin's word 0 with lead_of(); after a
  * barrier, deposit() may depend on that word. collect() reads a bin back.
  *
- * Constants  BINS        words in each plane
- *            WORDS       planes, the count's included
- *            COUNTS      the number of updates is needed
+ * Constants  BINS    words in each plane
+ *            WORDS   planes, the count's included
+ *            COUNTS  the number of updates is needed
  */
 #define WORD_OF(bin, plane) ((bin) + (plane)*BINS)
 

@@ -1,10 +1,11 @@
 /* bins: scatters a group's updates into accumulators in local memory.
  *
- * Constants  ITEMS     updates for each work-item in a tile
- *            BINS      of which each work-item reads a share back and keeps it in registers
- *            HAS_TALLY a count is kept, or for floats at least whether a bin was reached
- *            STRETCH   tiles that the words of bin_words.cl can take between two readings
- *            SETTLES   the group writes the outputs; otherwise partial results, in ACCS and TALLIES
+ * Constants  ITEMS      updates for each work-item in a tile
+ *            BINS       bins in a group; each work-item reads a share back into registers
+ *            HAS_TALLY  a count is kept, or for floats at least whether a bin was reached
+ *            STRETCH    tiles that the words of bin_words.cl can take between two readings
+ *            SETTLES    the group writes the outputs; otherwise it writes partial results, to
+ *                       ACCS and TALLIES
  * Order      The words are exact, and stretches and partial results merge in a fixed order.
  */
 #include "gpu/kernels/updates.cl"

@@ -4,7 +4,9 @@
  * Constants  INDEX_BITS         32 where the plan proves that every index fits, else 64
  *            WIDE_COUNT         64-bit values: buffer offsets and the bits of floats
  *            WORD_COUNT         values of index_t
- *            BUFFER_COUNT, BUFFER_PARAMETERS, BUFFERS
+ *            BUFFER_COUNT       buffers that the kernel takes
+ *            BUFFER_PARAMETERS  their declarations
+ *            BUFFERS            their names, as a list
  *            GROUP_SIZE         work-items in a group
  */
 #ifndef TF_KERNELS_CALL_CL

@@ -1,6 +1,7 @@
 /* A scatter's entries and keys, as plan/scatter.h defines them.
  *
- * Constants  BATCH_INNER; RANK_BITS, the width of a stored entry or key
+ * Constants  BATCH_INNER  neighbouring entries and keys belong to neighbouring batches
+ *            RANK_BITS    the width of a stored entry or key
  * Values     BATCHES, LENGTH, TARGETS, SLICE (the width)
  */
 #ifndef TF_KERNELS_ENTRIES_CL

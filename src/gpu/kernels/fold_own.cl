@@ -1,6 +1,6 @@
 /* A user's fold, in the manner of algebra/fold_*.inc, after own.cl. An element is its input's bits.
  *
- * Constants  HAS_FINALIZE
+ * Constants  HAS_FINALIZE  the user gives a finalizer
  */
 #undef TF_KIND
 #define TF_KIND TF_KIND_OWN

@@ -4,7 +4,7 @@
  *                           otherwise along the kept index, with an accumulator for each lane
  *            UNROLL         steps that are loaded together; a step is a vector
  *            LANE_STEP(i)   1 or 0 where that is the step between a vector's elements in input i
- *            LIMITS                  how many padded axes mask elements
+ *            LIMITS         how many padded axes mask elements
  * Values     WHOLE_STEPS    steps below this repeat no element
  *            ALIGNED(i)     such steps of input i are aligned if the first one is
  *            POSITION_STEP  between neighbours along the reduced index

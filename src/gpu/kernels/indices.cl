@@ -1,9 +1,11 @@
 /* Reads and checks a scatter's indices.
  *
- * Constants  INDEX_TYPE, INDEX_BYTES; TUPLE, coordinates in an index
- *            WRAPS    a negative index counts from the end
- *            REPORTS  a bad index is noted in FIRST_BAD, for bad_index.cl
- * Values     BOUND(j), the extent of coordinate j; POSITION_SHIFT
+ * Constants  INDEX_TYPE, INDEX_BYTES  how a coordinate is read
+ *            TUPLE                    coordinates in an index
+ *            WRAPS                    a negative index counts from the end
+ *            REPORTS                  a bad index is noted in FIRST_BAD, for bad_index.cl
+ * Values     BOUND(j)                 the extent of coordinate j
+ *            POSITION_SHIFT           low bits that FIRST_BAD drops from a position
  */
 #ifndef TF_KERNELS_INDICES_CL
 #define TF_KERNELS_INDICES_CL

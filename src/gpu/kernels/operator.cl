@@ -1,7 +1,7 @@
 /* The operator of a kernel, under the names op_identity(), op_merge() and so on: its one part, or
  * the tuple of several.
  *
- * Constants  PARTS, INPUTS
+ * Constants  PARTS, INPUTS   how many there are of each
  *            OPERATOR_PARTS  for each part, the constants of part.cl and the files that it needs
  *            PLANNED_BYTES   the room that the plan left for an accumulator
  */

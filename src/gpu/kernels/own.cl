@@ -1,7 +1,8 @@
 /* A user's map and parameters. The user's text stands at the top of the program.
  *
  * Constants  OWN(name)         what the user's `name` is called there
- *            HAS_MAP, HAS_PARAMS
+ *            HAS_MAP           the user gives a map
+ *            HAS_PARAMS        the user's functions take parameters
  *            MAP_INPUTS(bits)  each input, converted from its bits, after a comma
  */
 #if HAS_PARAMS

@@ -1,8 +1,10 @@
 /* The elements of a slice that one work-item takes: `lanes` of them from w on, as a packet.
  *
- * Constants  SPREAD  the slice is odd or strided, so the lanes lie VECTORS apart, where
- * neighbouring work-items read neighbouring elements; otherwise they lie side by side DST_BYTES,
- * HAS_SRC
+ * Constants  SPREAD     the slice is odd or strided, so the lanes lie VECTORS apart, and
+ *                       neighbouring work-items read neighbouring elements. Otherwise the lanes
+ *                       lie side by side
+ *            DST_BYTES  the size of an element
+ *            HAS_SRC    the scatter has a source tensor
  */
 #ifndef TF_KERNELS_SLICES_CL
 #define TF_KERNELS_SLICES_CL

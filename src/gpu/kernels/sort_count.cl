@@ -2,9 +2,9 @@
  * into TABLE[group][digit], and notes in TILE_TABLE[tile][digit] its counts before each but the
  * first.
  *
- * Constants  DIGITS, ITEMS, PADDING as in sort_move.cl
- *            FIRST_PASS  the keys come from the indices, and are stored; bad ones as NOWHERE. The
- *                        pass also clears RANGE_WORDS of the ranges
+ * Constants  DIGITS, ITEMS, PADDING  as in sort_move.cl
+ *            FIRST_PASS              the keys come from the indices, and are stored; bad ones as
+ *                                    NOWHERE. The pass also clears RANGE_WORDS of the ranges
  */
 #if FIRST_PASS
 #include "gpu/kernels/indices.cl"

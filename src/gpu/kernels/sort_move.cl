@@ -8,9 +8,9 @@
  *                                that are NOWHERE, so that no store is a part of a sector
  * Values     SCANNED             sort_scan has run; otherwise each group sums the table itself
  *            WRITES_RANGES       this is the only pass, so each digit's place is its range
- * Work       A group takes one tile, so that groups which run together fill each digit's cache
- * lines together. A warp ranks 32 neighbours a round. The tile is then ordered in local memory, so
- * that the stores are coalesced.
+ * Work       A group takes one tile, so that groups which run together fill each digit's
+ *            cache lines together. A warp ranks 32 neighbours a round. The tile is then ordered in
+ *            local memory, so that the stores are coalesced.
  */
 #include "gpu/kernels/entries.cl"
 

@@ -1,9 +1,11 @@
 /* A scatter's updates as elements of its fold, and its last step.
  *
- * Constants  DST_TYPE, DST_BYTES, DST_EXACT
- *            FETCHES    `update`: the fold finds the last coordinate, whose bits are then copied
+ * Constants  DST_TYPE, DST_BYTES        how a result is stored
+ *            DST_EXACT                  it is stored from its integer form
+ *            FETCHES                    `update`: the fold finds the last coordinate, whose bits
+ *                                       are then copied
  *            HAS_SRC, WITH_OLD, BLANK   as in plan/scatter.h
- *            STARTED    the outputs already hold what they do where nothing lands
+ *            STARTED                    the outputs already hold what they do where nothing lands
  *            COUNT_BYTES, WINNER_BYTES  of the optional outputs, or 0
  */
 #include "gpu/kernels/bad_index.cl"

@@ -1,9 +1,9 @@
 /* Cuts a flat index into vectors of neighbouring elements.
  *
- * Constants  VECTOR     elements in a vector
- *            RAGGED     the runs of neighbours are no multiple of VECTOR. A run's last vector then
- *                       starts early, so that it stays inside, and repeats some elements
- * Values     RUN, RUN_VECTORS, with RAGGED: elements and vectors in a run
+ * Constants  VECTOR            elements in a vector
+ *            RAGGED            the runs of neighbours are no multiple of VECTOR. A run's last
+ *                              vector then starts early, to stay inside, and repeats some elements
+ * Values     RUN, RUN_VECTORS  with RAGGED: elements and vectors in a run
  */
 #include "gpu/kernels/packets.cl"
 

@@ -1,8 +1,8 @@
 /* The strategies that take the problem's loops as they are.
  *
- * rows     vectors lie along the reduced loops, and a team shares each output. It serves any
- * problem. columns  vectors lie along the kept loops, each lane with its own accumulator. atomic
- * either shape, with the splits merged by atomics instead of a further phase.
+ * rows     vectors lie along the reduced loops, and a team shares each output; for any problem.
+ * columns  vectors lie along the kept loops, each lane with its own accumulator.
+ * atomic   either shape, with the splits merged by atomics instead of a further phase.
  */
 #include <inttypes.h>
 
