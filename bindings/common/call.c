@@ -1,7 +1,5 @@
 #include "call.h"
 
-#include <stdbool.h>
-
 static bool has_failed(const call_t *call) { return call->status != TFOLD_SUCCESS; }
 
 void call_note(call_t *call, tfold_status_t status) {
@@ -56,11 +54,9 @@ void call_run(call_t *call, tfold_stream_t *stream) {
         args[count++] = (tfold_exec_arg_t){TFOLD_ARG_INDEX_PLAN, call->index_plan};
     for (int arg = 0; arg < TFOLD_ARG_POST_OP_0; arg++)
         if (call->memory[arg]) args[count++] = (tfold_exec_arg_t){arg, call->memory[arg]};
-    tfold_primitive_t *primitive;
-    call->status = tfold_primitive_create(&primitive, call->pd);
-    if (!has_failed(call)) call->status = tfold_primitive_execute(primitive, stream, count, args);
-    if (!has_failed(call)) call->status = tfold_stream_wait(stream);
-    tfold_primitive_destroy(primitive);
+    if (!call->primitive) call->status = tfold_primitive_create(&call->primitive, call->pd);
+    if (has_failed(call)) return;
+    call->status = tfold_primitive_execute(call->primitive, stream, count, args);
 }
 
 tfold_status_t call_end(call_t *call) {
@@ -69,7 +65,35 @@ tfold_status_t call_end(call_t *call) {
         tfold_memory_destroy(call->memory[arg]);
         tfold_memory_desc_destroy(call->md[arg]);
     }
+    tfold_primitive_destroy(call->primitive);
     tfold_primitive_desc_destroy(call->pd);
     tfold_primitive_attr_destroy(call->attr);
-    return call->status;
+    const tfold_status_t status = call->status;
+    *call = (call_t){0};
+    return status;
+}
+
+call_t *call_take(call_slot_t *slot, call_t *spare) {
+    if (slot && !atomic_exchange_explicit(&slot->is_taken, true, memory_order_acquire))
+        return &slot->call;
+    *spare = (call_t){0};
+    return spare;
+}
+
+bool call_rebind(call_t *call, int arg, int ndims, const tfold_dim_t *dims,
+                 const tfold_dim_t *strides, const void *data) {
+    if (!call->memory[arg]) return false;
+    const tfold_layout_t *layout = tfold_memory_desc_get_layout(call->md[arg]);
+    bool same = layout->ndims == ndims;
+    for (int axis = 0; same && axis < ndims; axis++)
+        same = layout->dims[axis] == dims[axis] &&
+               (!strides || dims[axis] == 1 || layout->strides[axis] == strides[axis]);
+    return same && tfold_memory_set_data_handle(call->memory[arg], (void *)data) == TFOLD_SUCCESS;
+}
+
+tfold_status_t call_put(call_slot_t *slot, call_t *call) {
+    if (!slot || call != &slot->call) return call_end(call);
+    const tfold_status_t status = has_failed(call) ? call_end(call) : TFOLD_SUCCESS;
+    atomic_store_explicit(&slot->is_taken, false, memory_order_release);
+    return status;
 }

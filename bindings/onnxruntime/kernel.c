@@ -48,7 +48,10 @@ static OrtStatus *read_reduction(const OrtKernelInfo *info, tfold_alg_t *alg) {
     return invalid("a scatter has no reduction \"%s\"", name);
 }
 
-static void release_kernel(OrtKernelImpl *kernel) { free(kernel); }
+static void release_kernel(OrtKernelImpl *kernel) {
+    call_end(&((kernel_t *)kernel)->slot.call);
+    free(kernel);
+}
 
 static OrtStatus *create_kernel(void *state, const OrtKernelInfo *info, OrtKernelImpl **result) {
     const operator_t *op = state;

@@ -42,7 +42,6 @@ typedef struct {
 OrtStatus *get_input(const OrtKernelContext *context, size_t index, tensor_t *tensor);
 OrtStatus *create_output(OrtKernelContext *context, int ndims, const int64_t *dims,
                          const void **data);
-void pass_tensor(call_t *call, int arg, const tensor_t *tensor);
 
 /* ---- operators.c: what is claimed ---- */
 
@@ -78,7 +77,7 @@ typedef struct {
 
 OrtStatus *streams_create(streams_t *streams);
 void streams_destroy(streams_t *streams);
-/* Runs and ends a planned call, on the thread pool of `context`. */
+/* Runs a planned call on the thread pool of `context`. The library's status stays in the call. */
 OrtStatus *streams_run(streams_t *streams, const OrtKernelContext *context, call_t *call);
 
 /* ---- provider.c: the provider of one session ---- */
@@ -92,12 +91,13 @@ typedef struct {
 OrtStatus *provider_create(const OrtKernelRegistry *registry, OrtEp **ep);
 void provider_destroy(OrtEp *ep);
 
-/* ---- kernel.c, reduce.c, scatter.c: one node ---- */
+/* ---- kernel.c, run.c, reduce.c, scatter.c: one node ---- */
 
 typedef struct {
     OrtKernelImpl base;
     const operator_t *op;
     streams_t *streams;
+    call_slot_t slot;
     tfold_alg_t alg;
     int64_t axis, keepdims, noop_with_empty_axes, select_last_index;
     /* The attribute of older opsets; newer ones have an input. */
@@ -108,6 +108,9 @@ typedef struct {
 OrtStatus *register_kernels(OrtKernelRegistry *registry);
 OrtStatus *compute_reduction(OrtKernelImpl *self, OrtKernelContext *context);
 OrtStatus *compute_scatter(OrtKernelImpl *self, OrtKernelContext *context);
+/* `tensors` holds `count` arguments by TFOLD_ARG_ value. `plan` is called when shapes change. */
+OrtStatus *run_kernel(kernel_t *kernel, const OrtKernelContext *context, const tensor_t *tensors,
+                      int count, void (*plan)(const kernel_t *kernel, call_t *call));
 /* Turns a negative axis into a positive one. */
 OrtStatus *resolve_axis(int64_t axis, int ndims, int *resolved);
 

@@ -38,8 +38,16 @@ static OrtStatus *reduced_axes(const kernel_t *kernel, const OrtKernelContext *c
     return src->dims[axis] ? NULL : invalid("there is no %s of zero elements", kernel->op->name);
 }
 
+static void plan(const kernel_t *kernel, call_t *call) {
+    if (kernel->select_last_index)
+        call_note(call, tfold_primitive_attr_set_ties(call->attr, TFOLD_TIES_LAST));
+    if (kernel->op->takes_log)
+        call_note(call, tfold_primitive_attr_append_eltwise(call->attr, TFOLD_ELTWISE_LOG, 0, 0));
+    call_plan_reduction(call, kernel->alg, kernel->op->p);
+}
+
 OrtStatus *compute_reduction(OrtKernelImpl *self, OrtKernelContext *context) {
-    const kernel_t *kernel = (const kernel_t *)self;
+    kernel_t *kernel = (kernel_t *)self;
     tensor_t src;
     unsigned mask;
     TRY(get_input(context, 0, &src));
@@ -56,15 +64,6 @@ OrtStatus *compute_reduction(OrtKernelImpl *self, OrtKernelContext *context) {
                     .ndims = src.ndims,
                     .dims = dst_dims};
     TRY(create_output(context, output_ndims, output_dims, &dst.data));
-
-    call_t call;
-    call_begin(&call, kernel->streams->engine);
-    if (kernel->select_last_index)
-        call_note(&call, tfold_primitive_attr_set_ties(call.attr, TFOLD_TIES_LAST));
-    if (kernel->op->takes_log)
-        call_note(&call, tfold_primitive_attr_append_eltwise(call.attr, TFOLD_ELTWISE_LOG, 0, 0));
-    pass_tensor(&call, TFOLD_ARG_SRC, &src);
-    pass_tensor(&call, TFOLD_ARG_DST, &dst);
-    call_plan_reduction(&call, kernel->alg, kernel->op->p);
-    return streams_run(kernel->streams, context, &call);
+    const tensor_t tensors[] = {[TFOLD_ARG_SRC] = src, [TFOLD_ARG_DST] = dst};
+    return run_kernel(kernel, context, tensors, sizeof tensors / sizeof *tensors, plan);
 }

@@ -64,8 +64,3 @@ OrtStatus *create_output(OrtKernelContext *context, int ndims, const int64_t *di
     TRY(ort->KernelContext_GetOutput(context, 0, dims, (size_t)ndims, &value));
     return ort->GetTensorData(value, data);
 }
-
-void pass_tensor(call_t *call, int arg, const tensor_t *tensor) {
-    call_describe(call, arg, tensor->type, tensor->ndims, tensor->dims, NULL);
-    call_bind(call, arg, tensor->data);
-}

@@ -73,15 +73,11 @@ static void return_lane(streams_t *streams, lane_t *lane) {
 
 OrtStatus *streams_run(streams_t *streams, const OrtKernelContext *context, call_t *call) {
     lane_t *lane = take_lane(streams);
-    if (!lane) {
-        call_end(call);
-        return out_of_memory();
-    }
+    if (!lane) return out_of_memory();
     lane->context = context;
     lane->failure = NULL;
     call_run(call, lane->stream);
     OrtStatus *failure = lane->failure;
     return_lane(streams, lane);
-    const tfold_status_t status = call_end(call);
-    return failure ? failure : from_status(status);
+    return failure;
 }

@@ -166,3 +166,10 @@ def test_threads_get_their_own_results():
     arrays = [np.full((64, 4096), i, np.float32) for i in range(64)]
     with concurrent.futures.ThreadPoolExecutor(4) as pool:
         assert list(pool.map(tfold.mean, arrays)) == list(range(64))
+
+
+def test_one_shape_may_come_in_several_layouts():
+    room = np.arange(36.0).reshape(6, 6)
+    for x in (room[:3, :3], room[3:, 3:], room[::2, ::2], room[:3, :3].T, room[2::-1, :3]):
+        assert tfold.sum(x, 1).tolist() == x.sum(1).tolist()
+        assert tfold.sum(x, 1, out=np.zeros(6)[::2]).tolist() == x.sum(1).tolist()

@@ -172,3 +172,16 @@ def test_mistakes_fail_the_run(node, x, i, message):
     model = parse(f"g (int64[N] x, int64[M] i) => (int64[K] y) {{ {node} }}")
     with pytest.raises(InvalidArgument, match=message):
         open_session(model).run(None, {"x": np.int64(x), "i": np.int64(i)})
+
+
+def test_a_session_outlives_a_bad_index_and_changes_of_axes():
+    text = "g (int64[2,2] x, int64[1] i) => (int64[N,M] y) { y = ReduceSum(x, i) }"
+    session, x = open_session(parse(text)), np.array([[1, 2], [3, 4]])
+    for axis in (0, 0, 1, 0):
+        (y,) = session.run(None, {"x": x, "i": np.array([axis])})
+        assert y.tolist() == x.sum(axis, keepdims=True).tolist()
+    text = "g (int64[2] x, int64[2] i) => (int64[2] y) { y = ScatterElements(x, i, x) }"
+    session = open_session(parse(text))
+    with pytest.raises(InvalidArgument):
+        session.run(None, {"x": x[0], "i": np.array([0, 2])})
+    assert session.run(None, {"x": x[1], "i": np.array([1, 0])})[0].tolist() == [4, 3]

@@ -30,12 +30,16 @@ typedef struct {
 
 /* Raises the library's latest error, and returns NULL. */
 PyObject *raise_status(tfold_status_t status);
+/* Takes the GIL back, and returns None or raises. */
+PyObject *resume(PyThreadState *thread, tfold_status_t status);
 /* Takes over `memory`, or raises for a failed `status`. */
 PyObject *wrap_memory(tfold_status_t status, tfold_memory_t *memory);
 /* NULL, with no exception, for anything but a capsule of wrap_memory(). */
 tfold_memory_t *memory_in(PyObject *object);
 /* A converter to a `const queue_t *`. */
 int to_queue(PyObject *capsule, void *queue);
+/* Runs a planned call and waits, so that a bad index is reported by the call that met it. */
+void queue_run(const queue_t *queue, call_t *call);
 
 PyObject *core_count_devices(PyObject *module, PyObject *args);
 PyObject *core_create_engine(PyObject *module, PyObject *args);
@@ -66,12 +70,13 @@ void operand_describe(const operand_t *operand, call_t *call, int arg);
 /* Describes the operand, and binds its data. */
 void operand_pass(const operand_t *operand, call_t *call, int arg);
 
-/* ---- transfer.c, compute.c ---- */
+/* ---- transfer.c, reduce.c, scatter.c ---- */
 
 PyObject *core_allocate(PyObject *module, PyObject *args);
 PyObject *core_write(PyObject *module, PyObject *args);
 PyObject *core_read(PyObject *module, PyObject *args);
-PyObject *core_reduce(PyObject *module, PyObject *args);
+PyObject *core_create_reduction(PyObject *module, PyObject *args);
+PyObject *core_reduce(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *core_scatter(PyObject *module, PyObject *args);
 PyObject *core_prepare(PyObject *module, PyObject *args);
 

@@ -19,6 +19,11 @@ PyObject *raise_status(tfold_status_t status) {
     return PyErr_Format(exception_for(status), "%s", tfold_last_error());
 }
 
+PyObject *resume(PyThreadState *thread, tfold_status_t status) {
+    PyEval_RestoreThread(thread);
+    return status == TFOLD_SUCCESS ? Py_NewRef(Py_None) : raise_status(status);
+}
+
 static void destroy_memory(PyObject *capsule) { tfold_memory_destroy(memory_in(capsule)); }
 
 PyObject *wrap_memory(tfold_status_t status, tfold_memory_t *memory) {
@@ -88,4 +93,9 @@ int to_queue(PyObject *capsule, void *queue) {
     const queue_t **result = queue;
     *result = PyCapsule_GetPointer(capsule, queue_name);
     return *result != NULL;
+}
+
+void queue_run(const queue_t *queue, call_t *call) {
+    call_run(call, queue->stream);
+    if (call->status == TFOLD_SUCCESS) call->status = tfold_stream_wait(queue->stream);
 }

@@ -1,40 +1,5 @@
-/* Reductions and scatters. The library plans and computes without the GIL. */
+/* Scatters. The library plans and computes without the GIL. */
 #include "core.h"
-
-static PyObject *finish(call_t *call, PyThreadState *thread) {
-    const tfold_status_t status = call_end(call);
-    PyEval_RestoreThread(thread);
-    return status == TFOLD_SUCCESS ? Py_NewRef(Py_None) : raise_status(status);
-}
-
-PyObject *core_reduce(PyObject *module, PyObject *args) {
-    (void)module;
-    const queue_t *queue;
-    operand_t src = {0}, dst = {0};
-    int alg;
-    unsigned dropped_axes;
-    double p, correction;
-    if (!PyArg_ParseTuple(args, "O&O&OO&OO&Idd", to_queue, &queue, to_reduction, &alg, &src.handle,
-                          to_type, &src.type, &dst.handle, to_type, &dst.type, &dropped_axes, &p,
-                          &correction))
-        return NULL;
-    PyObject *result = NULL;
-    if (operand_open(&src, false) && operand_open(&dst, true) &&
-        operand_restore_axes(&dst, dropped_axes)) {
-        PyThreadState *thread = PyEval_SaveThread();
-        call_t call;
-        call_begin(&call, queue->engine);
-        call_note(&call, tfold_primitive_attr_set_correction(call.attr, correction));
-        operand_pass(&src, &call, TFOLD_ARG_SRC);
-        operand_pass(&dst, &call, TFOLD_ARG_DST);
-        call_plan_reduction(&call, alg, p);
-        call_run(&call, queue->stream);
-        result = finish(&call, thread);
-    }
-    operand_close(&src);
-    operand_close(&dst);
-    return result;
-}
 
 /* What a scatter and the preparation of its indices have in common. */
 typedef struct {
@@ -97,8 +62,8 @@ PyObject *core_scatter(PyObject *module, PyObject *args) {
         operand_pass(&scatter.dst, &call, TFOLD_ARG_DST);
         if (has_winners) pass_winners(&call, &winners);
         call_plan_scatter(&call, scatter.kind, alg, scatter.axis);
-        call_run(&call, scatter.queue->stream);
-        result = finish(&call, thread);
+        queue_run(scatter.queue, &call);
+        result = resume(thread, call_end(&call));
     }
     close_scatter(&scatter);
     operand_close(&src);

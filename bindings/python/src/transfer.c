@@ -29,9 +29,9 @@ static PyObject *transfer(PyObject *args, bool to_device) {
     const tfold_status_t status =
         to_device ? tfold_memory_write(memory, queue->stream, 0, (size_t)host.len, host.buf)
                   : tfold_memory_read(memory, queue->stream, 0, (size_t)host.len, host.buf);
-    PyEval_RestoreThread(thread);
+    PyObject *result = resume(thread, status);
     PyBuffer_Release(&host);
-    return status == TFOLD_SUCCESS ? Py_NewRef(Py_None) : raise_status(status);
+    return result;
 }
 
 PyObject *core_write(PyObject *module, PyObject *args) {

@@ -9,6 +9,7 @@ from typing import NewType, TypeAlias
 EngineHandle = NewType("EngineHandle", object)
 Queue = NewType("Queue", object)
 Memory = NewType("Memory", object)
+Reduction = NewType("Reduction", object)
 _Operand: TypeAlias = tuple[object, str]
 
 def version() -> str: ...
@@ -20,20 +21,12 @@ def create_queue(engine: EngineHandle, /) -> Queue: ...
 def allocate(queue: Queue, shape: tuple[int, ...], element: str, /) -> Memory: ...
 def write(queue: Queue, memory: Memory, data: object, /) -> None: ...
 def read(queue: Queue, memory: Memory, data: object, /) -> None: ...
-def reduce(
-    queue: Queue,
-    name: str,
-    src: object,
-    src_element: str,
-    dst: object,
-    dst_element: str,
-    dropped_axes: int,
-    p: float,
-    correction: float,
-    /,
-) -> None:
-    """`dropped_axes` has a bit for each axis of `src` that `dst` lacks."""
+def create_reduction(
+    name: str, src_element: str, dst_element: str, dropped_axes: int, p: float, correction: float, /
+) -> Reduction:
+    """`dropped_axes` has a bit for each axis of the source that the destination lacks."""
 
+def reduce(queue: Queue, reduction: Reduction, src: object, dst: object, /) -> None: ...
 def scatter(
     queue: Queue,
     kind: str,

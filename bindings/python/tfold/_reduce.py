@@ -52,9 +52,11 @@ def _resolve(
     keepdims: bool,
     dtype: Any,
     out_dtype: Any,
-) -> tuple[str, bool, str, tuple[int, ...], int]:
-    """The source's type, whether to cast it first, the result's type and shape, and a bit for each
-    axis that the result drops. Working these out takes longer than a small reduction does."""
+    p: float,
+    correction: float,
+) -> "tuple[_core.Reduction, bool, str, tuple[int, ...]]":
+    """The reduction, whether to cast the source to the result's type first, that type, and the
+    result's shape. Working these out takes longer than a small reduction does."""
     axes = range(len(shape)) if axis is None else normalize_axis_tuple(axis, len(shape))
     if name in _SELECTING + _LOCATING and any(shape[i] == 0 for i in axes):
         raise ValueError(f"there is no {name} of zero elements")
@@ -64,7 +66,10 @@ def _resolve(
     casts = name in _ACCUMULATING and CATEGORIES[element] < CATEGORIES[source]
     kept = tuple(1 if i in axes else n for i, n in enumerate(shape) if keepdims or i not in axes)
     dropped = 0 if keepdims else sum(1 << i for i in axes)
-    return element if casts else source, casts, element, kept, dropped
+    reduction = _core.create_reduction(
+        name, element if casts else source, element, dropped, p, correction
+    )
+    return reduction, casts, element, kept
 
 
 def _axis_tuple(axis: Any) -> tuple[int, ...]:
@@ -85,16 +90,18 @@ def reduce(
 ) -> Any:
     family = family_of(x)
     array = family.readable(x)
-    source, casts, element, shape, dropped = _resolve(
+    reduction, casts, element, shape = _resolve(
         name,
         array.shape,
         array.dtype,
         None if axis is None else _axis_tuple(axis),
         keepdims,
         dtype,
-        getattr(out, "dtype", None),
+        None if out is None else getattr(out, "dtype", None),
+        p,
+        correction,
     )
-    src = family.handle(family.cast(array, source) if casts else array)
+    src = family.handle(family.cast(array, element) if casts else array)
     if out is None:
         result = family.empty(shape, element)
         dst = family.handle(result)
@@ -102,7 +109,5 @@ def reduce(
         dst = output_handle(out, family.engine)
         if out.shape != shape:
             raise ValueError(f"out has shape {tuple(out.shape)}, but the result has {shape}")
-    _core.reduce(
-        family.engine.thread.queue, name, src, source, dst, element, dropped, p, correction
-    )
+    _core.reduce(family.engine.thread.queue, reduction, src, dst)
     return family.result(result) if out is None else out
