@@ -5,6 +5,7 @@ import sys
 from typing import Any, Literal, overload
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from ._device import DeviceArray, family_on
@@ -21,7 +22,7 @@ def _torch_family() -> Family:
 
 
 def family_of(x: Any) -> Family:
-    if isinstance(x, np.ndarray):
+    if type(x) is ndarray:
         return NUMPY
     if isinstance(x, DeviceArray):
         return family_on(x._engine)
@@ -42,7 +43,7 @@ def family_beside(x: Any, name: str, engine: Engine) -> Family:
 
 def output_handle(out: Any, engine: Engine) -> object:
     family = family_beside(out, "out", engine)
-    if family is NUMPY and not isinstance(out, np.ndarray):
+    if family is NUMPY and not isinstance(out, ndarray):
         raise TypeError(f"out must be an array or a tensor, not {type(out).__name__}")
     array = np.asarray(out) if isinstance(out, np.memmap) else out
     if family.readable(array) is not array:

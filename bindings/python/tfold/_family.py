@@ -1,6 +1,8 @@
 """What tfold needs of each family of arrays: NumPy's, PyTorch's and its own on a device."""
 
 import abc
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from ._engines import CPU, Engine
@@ -27,6 +29,10 @@ class Family(abc.ABC):
 
     @abc.abstractmethod
     def to_numpy(self, array: Any) -> Any: ...
+
+    def maker(self, shape: tuple[int, ...], element: str) -> Callable[[], Any]:
+        """Calls `empty`, for a caller that needs many such arrays."""
+        return functools.partial(self.empty, shape, element)
 
     def result(self, array: Any) -> Any:
         """What the user gets for a new array."""

@@ -1,8 +1,11 @@
 """NumPy arrays, and whatever NumPy can make one of."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy import ndarray  # Each `np.` costs a look-up that Python does not cache.
 
 from ._elements import numpy_dtype
 from ._family import Family
@@ -27,7 +30,7 @@ def _convert(x: Any) -> Any:
 
 class NumpyFamily(Family):
     def readable(self, x: Any) -> Any:
-        array = x if type(x) is np.ndarray else _convert(x)
+        array = x if type(x) is ndarray else _convert(x)
         if array.flags.aligned and array.dtype.isnative:
             return array
         return array.astype(array.dtype.newbyteorder("="))
@@ -37,6 +40,9 @@ class NumpyFamily(Family):
 
     def empty(self, shape: tuple[int, ...], element: str) -> Any:
         return np.empty(shape, numpy_dtype(element))
+
+    def maker(self, shape: tuple[int, ...], element: str) -> Callable[[], Any]:
+        return functools.partial(np.empty, shape, numpy_dtype(element))
 
     def cast(self, array: Any, element: str) -> Any:
         return array.astype(numpy_dtype(element))

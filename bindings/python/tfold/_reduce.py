@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, SupportsIndex, TypeAlias
 
 from numpy.lib.array_utils import normalize_axis_tuple
@@ -10,6 +10,7 @@ from numpy.lib.array_utils import normalize_axis_tuple
 from . import _core
 from ._arrays import family_of, output_handle
 from ._elements import CATEGORIES, Category, element_of
+from ._family import Family
 
 Axis: TypeAlias = SupportsIndex | Sequence[SupportsIndex] | None
 
@@ -45,6 +46,7 @@ def _result_element(name: str, source: str, dtype: Any, out_dtype: Any) -> str:
 
 @functools.lru_cache(maxsize=1024)
 def _resolve(
+    family: Family,
     name: str,
     shape: tuple[int, ...],
     source_dtype: Any,
@@ -54,9 +56,9 @@ def _resolve(
     out_dtype: Any,
     p: float,
     correction: float,
-) -> "tuple[_core.Reduction, bool, str, tuple[int, ...]]":
-    """The reduction, whether to cast the source to the result's type first, that type, and the
-    result's shape. Working these out takes longer than a small reduction does."""
+) -> "tuple[_core.Reduction, bool, str, tuple[int, ...], Callable[[], Any]]":
+    """The reduction, whether to cast the source to the result's type first, that type, the
+    result's shape and its maker. Working these out takes longer than a small reduction does."""
     axes = range(len(shape)) if axis is None else normalize_axis_tuple(axis, len(shape))
     if name in _SELECTING + _LOCATING and any(shape[i] == 0 for i in axes):
         raise ValueError(f"there is no {name} of zero elements")
@@ -69,7 +71,7 @@ def _resolve(
     reduction = _core.create_reduction(
         name, element if casts else source, element, dropped, p, correction
     )
-    return reduction, casts, element, kept
+    return reduction, casts, element, kept, family.maker(kept, element)
 
 
 def _axis_tuple(axis: Any) -> tuple[int, ...]:
@@ -90,7 +92,8 @@ def reduce(
 ) -> Any:
     family = family_of(x)
     array = family.readable(x)
-    reduction, casts, element, shape = _resolve(
+    reduction, casts, element, shape, make_result = _resolve(
+        family,
         name,
         array.shape,
         array.dtype,
@@ -103,7 +106,7 @@ def reduce(
     )
     src = family.handle(family.cast(array, element) if casts else array)
     if out is None:
-        result = family.empty(shape, element)
+        result = make_result()
         dst = family.handle(result)
     else:
         dst = output_handle(out, family.engine)
