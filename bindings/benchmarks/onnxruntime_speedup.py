@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 import onnx
 import tfold.onnxruntime
-from cases import Array, Case, best_of_turns, make_parser, microseconds, read_cases
-
-import onnxruntime
+from cases import best_of_turns, operands, read_arguments
+from comparison.inputs import Array
+from comparison.problem import Problem
+from comparison.timing import clock
 
 REDUCTIONS = {
     "sum": "ReduceSum",
@@ -51,31 +52,30 @@ class Node:
         return onnx.helper.make_model(graph, opset_imports=[opset], ir_version=10)
 
 
-def why_not(case: Case) -> str | None:
-    alg = case.options["alg"]
-    if alg not in (SCATTERS if case.is_scatter else REDUCTIONS):
-        return f"no such operator for {alg} in opset 20"
-    if "bf16" in case.options.values():
+def why_not(problem: Problem) -> str | None:
+    if problem.alg not in (SCATTERS if problem.is_scatter else REDUCTIONS):
+        return f"the stock provider has no such {problem.alg}"
+    if problem.data_type == "bf16":
         return "the stock provider has no bf16"
-    if case.options.get("sdt") != case.options.get("ddt") and not alg.startswith("arg"):
-        return "one node cannot change the type"
-    return None
+    keeps_type = problem.is_scatter or problem.options.get("ddt", "f32") == problem.data_type
+    return (
+        None if keeps_type or problem.alg.startswith("arg") else "one node cannot change the type"
+    )
 
 
-def make_node(case: Case) -> Node:
-    alg = case.options["alg"]
-    if case.is_scatter:
-        data, indices, updates = case.scatter()
-        inputs = {"data": data, "indices": indices, "updates": updates}
-        attributes = {"reduction": SCATTERS[alg]}
+def make_node(problem: Problem) -> Node:
+    arrays, output = operands(problem)
+    if problem.is_scatter:
+        inputs = dict(zip(("data", "indices", "updates"), arrays, strict=True))
+        attributes = {"reduction": SCATTERS[problem.alg]}
         # An index for each row is a tuple of one coordinate.
-        if case.is_nd or indices.shape != updates.shape:
-            return Node("ScatterND", inputs, data.copy(), attributes)
-        return Node("ScatterElements", inputs, data.copy(), {**attributes, "axis": case.axis})
-    src, axes, dst = case.reduction()
-    if alg.startswith("arg"):
-        return Node(REDUCTIONS[alg], {"x": src}, dst, {"axis": axes[0]})
-    return Node(REDUCTIONS[alg], {"x": src}, dst, constants={"axes": np.array(axes)})
+        if problem.is_nd or inputs["indices"].shape != inputs["updates"].shape:
+            return Node("ScatterND", inputs, output, attributes)
+        return Node("ScatterElements", inputs, output, {**attributes, "axis": problem.axis})
+    operator, inputs = REDUCTIONS[problem.alg], {"x": arrays[0]}
+    if problem.alg.startswith("arg"):
+        return Node(operator, inputs, output, {"axis": problem.single_axis()})
+    return Node(operator, inputs, output, constants={"axes": np.array(problem.dense()[1])})
 
 
 def time_node(node: Node, with_tfold: bool) -> float:
@@ -92,20 +92,20 @@ def time_node(node: Node, with_tfold: bool) -> float:
     for name, array in node.inputs.items():
         binding.bind_cpu_input(name, array)
     binding.bind_ortvalue_output("y", onnxruntime.OrtValue.ortvalue_from_numpy(node.output))
-    return microseconds(lambda: session.run_with_iobinding(binding))
+    return clock(lambda: session.run_with_iobinding(binding))
 
 
 def main() -> None:
-    arguments = make_parser(__doc__).parse_args()
+    driver, turns = read_arguments(__doc__)
     speedups = []
     print(f"{'case':22} {'stock us':>10} {'tfold us':>10} {'speedup':>7}")
-    for case in read_cases(arguments.match):
+    for case in driver.list_problems().values():
         if reason := why_not(case):
             print(f"{case.name:22} left out: {reason}")
             continue
         node = make_node(case)
         sides = (functools.partial(time_node, node, with_tfold) for with_tfold in (False, True))
-        stock, ours = best_of_turns(arguments.turns, *sides)
+        stock, ours = best_of_turns(turns, *sides)
         speedups.append(stock / ours)
         print(f"{case.name:22} {stock:10.1f} {ours:10.1f} {stock / ours:7.2f}", flush=True)
     if speedups:
