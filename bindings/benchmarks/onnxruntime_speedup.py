@@ -13,6 +13,8 @@ from comparison.inputs import Array
 from comparison.problem import Problem
 from comparison.timing import clock
 
+import onnxruntime
+
 REDUCTIONS = {
     "sum": "ReduceSum",
     "mean": "ReduceMean",

@@ -20,10 +20,13 @@ def python_call(problem: Problem) -> Callable[[], object]:
     if not problem.is_scatter:
         function = getattr(tfold, SPELLINGS.get(problem.alg, problem.alg))
         return functools.partial(function, *inputs, problem.dense()[1], True, out=out)
-    options: dict[str, Any] = {"reduce": problem.alg, "out": inputs[0] if problem.in_place else out}
+    data, indices, updates = inputs
+    options: dict[str, Any] = {"reduce": problem.alg, "out": data if problem.in_place else out}
     if problem.is_nd:
-        return functools.partial(tfold.scatter_nd, *inputs, **options)
-    return functools.partial(tfold.scatter_elements, *inputs, axis=problem.axis, **options)
+        return functools.partial(tfold.scatter_nd, data, indices, updates, **options)
+    return functools.partial(
+        tfold.scatter_elements, data, indices, updates, problem.axis, **options
+    )
 
 
 def main() -> None:
