@@ -1,5 +1,7 @@
 #include "cpu/folder.h"
 
+#include "cpu/own.h"
+
 static bool serves(const tf_fold_kernels_t *kernels, const tf_cpu_fold_t *fold) {
     return kernels->fold == fold->op.fold && kernels->value == fold->op.value &&
            kernels->word_bytes == fold->word_bytes && kernels->planes == fold->planes &&
@@ -7,6 +9,7 @@ static bool serves(const tf_fold_kernels_t *kernels, const tf_cpu_fold_t *fold) 
 }
 
 static const tf_fold_kernels_t *find_kernels(const tf_isa_t *isa, const tf_cpu_fold_t *fold) {
+    if (fold->op.fold == TF_FOLD_OWN) return &tf_own_kernels;
     for (const tf_fold_kernels_t *const *const *family = isa->families; *family; family++)
         for (const tf_fold_kernels_t *const *kernels = *family; *kernels; kernels++)
             if (serves(*kernels, fold)) return *kernels;
@@ -14,9 +17,10 @@ static const tf_fold_kernels_t *find_kernels(const tf_isa_t *isa, const tf_cpu_f
 }
 
 static tf_tile_kernel_t *find_variant(const tf_fold_kernels_t *kernels, tfold_data_type_t element,
-                                      unsigned flags) {
+                                      const tf_op_t *op) {
+    if (op->fold == TF_FOLD_OWN) return element == op->value ? kernels->tiles->kernel : NULL;
     for (const tf_tile_variant_t *variant = kernels->tiles;; variant++) {
-        if (variant->element == element && (flags & variant->mask) == variant->flags)
+        if (variant->element == element && (op->flags & variant->mask) == variant->flags)
             return variant->kernel;
         if (variant->element == kernels->value && variant->mask == 0) return NULL;
     }
@@ -33,14 +37,16 @@ tfold_status_t tf_folder_init(tf_folder_t *folder, const tf_isa_t *isa, const tf
         (tf_folder_t){.fold = fold,
                       .isa = isa,
                       .kernels = kernels,
-                      .stored = find_variant(kernels, op->element, op->flags),
-                      .converted = find_variant(kernels, op->value, op->flags),
+                      .stored = find_variant(kernels, op->element, op),
+                      .converted = find_variant(kernels, op->value, op),
                       .element_bytes = tf_type_bytes(op->element),
                       .value_bytes = tf_type_bytes(op->value),
                       .options.f32 = {op->flags, op->worst, (uint64_t)count, (float)op->p,
                                       (float)op->eps, (float)op->eps_root, (float)op->correction},
                       .options.f64 = {op->flags, op->worst, (uint64_t)count, op->p, op->eps,
-                                      op->eps_root, op->correction}};
+                                      op->eps_root, op->correction},
+                      .options.blocks = op->own ? tf_own_blocks(op->own, isa) : NULL,
+                      .options.own_word_bytes = fold->word_bytes};
     return TFOLD_SUCCESS;
 }
 
@@ -80,7 +86,8 @@ static void fold_converted(const tf_folder_t *folder, const tf_tile_t *tile, int
     const int64_t zero = 0, capacity = BYTES / folder->value_bytes;
     const int64_t pitch =
         tf_min(tf_round_up(tile->lanes, folder->fold->unit), capacity / TF_CPU_BLOCK_ROWS);
-    const int64_t batch = tf_min(capacity / pitch & -TF_CPU_BLOCK_ROWS, tile->rows);
+    const int64_t batch =
+        tf_min(tf_min(capacity / pitch, MAX_ROWS) & -TF_CPU_BLOCK_ROWS, tile->rows);
     for (int64_t r = 0; r < batch; r++) row[r] = r * pitch;
     tf_tile_t part = {.source = values, .row = row, .group = &zero, .groups = 1};
     for (int64_t first = 0; first < tile->rows; first += batch) {

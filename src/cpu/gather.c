@@ -3,7 +3,8 @@
 
 /* Records whose keys, coordinates and offsets are listed together. */
 #define LISTED_RECORDS (2 * TF_CPU_WINDOW_ROWS)
-#define MAX_PLANES 2
+/* Room for a tile of a built-in fold, which has at most two planes. */
+#define PLANES_BYTES (2 * (TF_CPU_SCATTER_TILE * 8 + 2 * TF_CPU_VECTOR_BYTES))
 
 typedef struct {
     const tf_job_t *job;
@@ -139,9 +140,17 @@ static void fold_records(reader_t *reader, int64_t first, int64_t end, tf_span_t
     } while ((done += tile.rows) < end - first);
 }
 
+/* The lanes that a tile has room for. */
+static int64_t tile_lanes(const tf_folder_t *folder) {
+    if (!folder) return TF_CPU_SCATTER_TILE;
+    const int64_t pitch = tf_planes_in(NULL, PLANES_BYTES, folder->fold->planes).pitch;
+    return tf_min(TF_CPU_SCATTER_TILE, pitch / folder->fold->word_bytes);
+}
+
 /* The most of a slice that one step folds. */
 static int64_t step_lanes(const reader_t *reader) {
-    return reader->dense || !reader->job->folder ? TF_CPU_SCATTER_TILE : TF_CPU_PACKED_LANES;
+    const tf_folder_t *folder = reader->job->folder;
+    return tf_min(tile_lanes(folder), reader->dense || !folder ? INT64_MAX : TF_CPU_PACKED_LANES);
 }
 
 static tf_planes_t window_planes(const reader_t *reader, int64_t window, int64_t lane) {
@@ -189,7 +198,7 @@ static void fold_segment(reader_t *reader, int64_t first, int64_t end, tf_span_t
     tf_merge_runs(folder, windows, tf_round_up(slice.count, folder->fold->unit),
                   end_window - window, reader->phase->windows.pitch * folder->fold->planes);
     /* Each part has its own accumulators, since positions must rise within one. */
-    TF_ALIGNED char other[MAX_PLANES * (TF_CPU_SCATTER_TILE * 8 + 2 * TF_CPU_VECTOR_BYTES)];
+    TF_ALIGNED char other[PLANES_BYTES];
     const tf_planes_t before = {other, acc.pitch};
     tf_copy_planes(folder, acc, windows, slice.count);
     fold_records(reader, end_window * TF_CPU_WINDOW_ROWS, end, slice, acc, false);
@@ -224,20 +233,22 @@ static void fetch_last(reader_t *reader, const segments_t *segments, const tf_ke
 }
 
 static void write_segments(reader_t *reader, const segments_t *segments, tf_span_t slice) {
-    TF_ALIGNED char planes[MAX_PLANES * (TF_CPU_SCATTER_TILE * 8 + 2 * TF_CPU_VECTOR_BYTES)];
+    TF_ALIGNED char planes[PLANES_BYTES];
     TF_ALIGNED char counts[TF_CPU_SCATTER_TILE * 8];
     const tf_job_t *job = reader->job;
     const tf_folder_t *folder = job->folder;
     const tf_keys_t keys = {
         {reader->keys.batch, reader->keys.along, slice}, segments->key, segments->count};
-    if (job->plan->desc->md[TFOLD_ARG_DST_COUNT] || (job->plan->scatter->op.flags & TF_MEAN))
-        spread_counts(job, segments, slice.count, counts, folder ? folder->fold->word_bytes : 8);
+    const tf_descriptor_t *desc = job->plan->desc;
+    if (desc->md[TFOLD_ARG_DST_COUNT] || desc->own || (job->plan->scatter->op.flags & TF_MEAN))
+        spread_counts(job, segments, slice.count, counts,
+                      folder ? tf_type_bytes(folder->fold->op.position) : 8);
     if (!folder) {
         fetch_last(reader, segments, &keys);
         tf_write_keys(job, TFOLD_ARG_DST_COUNT, &keys, counts, TFOLD_S64, NULL);
         return;
     }
-    const tf_planes_t acc = tf_planes_in(planes, sizeof planes, MAX_PLANES);
+    const tf_planes_t acc = tf_planes_in(planes, sizeof planes, folder->fold->planes);
     for (int64_t i = 0; i < segments->count; i++)
         fold_segment(reader, segments->start[i], segments->start[i + 1], slice,
                      tf_planes_at(folder, acc, i * slice.count));
@@ -250,7 +261,7 @@ static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key, tf
     const int64_t entries = job->plan->scatter->entries,
                   lanes = tf_min(band.count, step_lanes(reader));
     segments_t segments;
-    const int64_t most = tf_min(TF_CPU_SCATTER_TILE / lanes, TF_COUNT_OF(segments.key));
+    const int64_t most = tf_min(tile_lanes(job->folder) / lanes, TF_COUNT_OF(segments.key));
     int64_t next = find_key(reader, first_key, 0, entries);
     reader->limit = find_key(reader, end_key, next, entries);
     while (next < reader->limit) {

@@ -35,12 +35,19 @@ static const tf_isa_t *best_up_to(int cap, const char **name) {
     return builds[level];
 }
 
+int tf_isa_level(const tf_isa_t *isa) { return isa == &tf_isa_v4 ? 2 : isa == &tf_isa_v3; }
+
 #else
 
 static const tf_isa_t *best_up_to(int cap, const char **name) {
     (void)cap;
     *name = levels[0].alias;
     return &tf_isa_baseline;
+}
+
+int tf_isa_level(const tf_isa_t *isa) {
+    (void)isa;
+    return 0;
 }
 
 #endif

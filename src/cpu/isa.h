@@ -7,4 +7,7 @@
 /* The best that the processor has and TFOLD_MAX_CPU_ISA allows. */
 tfold_status_t tf_choose_isa(const tf_isa_t **isa, const char **name);
 
+/* Its index in tfold_operator_desc_t.blocks. */
+int tf_isa_level(const tf_isa_t *isa);
+
 #endif

@@ -32,6 +32,12 @@ static inline tfold_data_type_t tf_job_type(const tf_job_t *job, int arg) {
     return job->plan->desc->md[arg]->layout.data_type;
 }
 
+/* Where the results of a reduction's phase go. */
+static inline int tf_job_dst(const tf_job_t *job) {
+    const tf_phase_t *phase = job->phase;
+    return TFOLD_ARG_PART_DST(phase->part);
+}
+
 /* The end of an argument's highest element. */
 static inline const char *tf_job_end(const tf_job_t *job, int arg) {
     const tfold_memory_desc_t *md = job->plan->desc->md[arg];
@@ -60,6 +66,9 @@ void tf_run_sort_buckets(const tf_job_t *job);
 void tf_run_fold_windows(const tf_job_t *job);
 void tf_run_gather(const tf_job_t *job);
 void tf_run_write_in_order(const tf_job_t *job);
+
+/* Runs the fold phases of several parts together. */
+void tf_run_folds_in_step(const tf_job_t *jobs, int64_t count);
 
 /* The engine's `build` and `run`. */
 tfold_status_t tf_cpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable);

@@ -9,10 +9,15 @@
 #include "common/numbers.h"
 #include "plan/cpu/fold.h"
 #include "plan/cpu/tuning.h"
+#include "tfold/tfold_operator_blocks.h"
 
 typedef struct {
     tf_options_f32 f32;
     tf_options_f64 f64;
+    /* A user's loops, their parameters in this call, and the size of their words. */
+    const tfold_operator_blocks_t *blocks;
+    const void *params;
+    int own_word_bytes;
 } tf_options_t;
 
 /* Accumulators. The pitch is in bytes, from plane to plane. */
@@ -76,6 +81,9 @@ typedef struct {
     void (*merge)(tf_planes_t a, const char *b, int64_t lanes, int64_t groups, int64_t group_pitch,
                   const tf_options_t *options);
     void (*finish)(const tf_finish_t *finish, const tf_options_t *options);
+    /* Writes the TF_RECORD_WORDS of exactly `count` accumulators, `pitch` words apart. */
+    void (*to_records)(uint64_t *words, int64_t pitch, tf_planes_t acc, int64_t count,
+                       const tf_options_t *options);
     /* Arg folds: adds shift[l], a word, to the position that lane l of each group has found. */
     void (*shift_positions)(const tf_tile_t *tile, const void *shift);
 

@@ -1,5 +1,6 @@
 #include "cpu/outputs.h"
 
+#include "cpu/own.h"
 #include "cpu/view.h"
 
 #define TILE_OUTPUTS 512
@@ -48,7 +49,7 @@ static void apply_post_ops(tile_t *tile, tfold_data_type_t real) {
 static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     const tf_job_t *job = tile->job;
     const tf_cpu_fold_t *fold = job->folder->fold;
-    const int arg = second ? job->plan->reduction->second_output : TFOLD_ARG_DST;
+    const int arg = second ? job->plan->reduction->second_output : tf_job_dst(job);
     const tfold_data_type_t stored = tf_job_type(job, arg);
     tfold_data_type_t type = second ? fold->second : fold->result;
     const bool has_post_ops = !second && (job->plan->desc->settings.post_op_count || fold->divides);
@@ -65,15 +66,45 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
                                 .second = second};
     job->folder->kernels->finish(&finish, &job->folder->options);
     if (is_final) return;
-    if (has_post_ops) apply_post_ops(tile, type = job->plan->reduction->op.real);
+    if (has_post_ops)
+        apply_post_ops(
+            tile, type = job->plan->reduction->part[((const tf_phase_t *)job->phase)->part].real);
     job->isa->convert(dense ? dense : (char *)tile->spare, stored,
                       has_post_ops ? tile->reals : tile->results, type, tile->count,
                       fold->truncates);
     if (!dense) tf_view_write(job->isa, &view, tile->spare);
 }
 
+static void write_records(const tile_t *tile, tf_planes_t acc) {
+    enum { WORDS = 2 + TF_RECORD_WORDS, STEP = 64 };
+    uint64_t records[STEP][WORDS];
+    int64_t offsets[STEP];
+    const tf_job_t *job = tile->job;
+    const tf_reduction_t *problem = job->plan->reduction;
+    /* The kernels for bits know no sign. */
+    const bool extends = problem->op.fold == TF_FOLD_BITS && tf_type_is_signed(problem->op.element);
+    const uint64_t sign = (uint64_t)1 << (tf_type_bits(problem->op.element) - 1);
+    for (int64_t done = 0; done < tile->count; done += STEP) {
+        const int64_t count = tf_min(STEP, tile->count - done);
+        job->folder->kernels->to_records(*records + 2, WORDS, tf_planes_at(job->folder, acc, done),
+                                         count, &job->folder->options);
+        for (int64_t i = 0; i < count; i++) {
+            records[i][0] = problem->record_signature;
+            records[i][1] = (uint64_t)problem->count;
+            if (extends) records[i][2] = (records[i][2] ^ sign) - sign;
+        }
+        tf_address_list(&tile->outputs->dst, tile->first + done, count, offsets);
+        job->isa->copy_pieces((tf_pieces_t){tf_job_data(job, TFOLD_ARG_PARTIAL), offsets},
+                              (tf_pieces_t){(char *)records, NULL}, count, WORDS, sizeof **records);
+    }
+}
+
 void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_planes_t acc,
                       int64_t first, int64_t count) {
+    if (job->folder->fold->op.fold == TF_FOLD_OWN) {
+        tf_write_own_outputs(job, outputs, acc, first, count);
+        return;
+    }
     tile_t tile;
     tile.job = job;
     tile.outputs = outputs;
@@ -81,6 +112,10 @@ void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_p
         const tf_planes_t part = tf_planes_at(job->folder, acc, done);
         tile.first = first + done;
         tile.count = tf_min(TILE_OUTPUTS, count - done);
+        if (job->plan->desc->settings.partial) {
+            write_records(&tile, part);
+            continue;
+        }
         write_output(&tile, part, false);
         if (job->plan->reduction->second_output >= 0) write_output(&tile, part, true);
     }

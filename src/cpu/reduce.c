@@ -1,5 +1,6 @@
 /* Runs a reduction's fold phase: a task brings one chunk of rows to one tile's lanes, merges each
  * output's copies, and writes outputs or partial accumulators. */
+#include "cpu/mapped.h"
 #include "cpu/outputs.h"
 #include "cpu/view.h"
 
@@ -34,7 +35,7 @@ static void list_rows(const task_t *task, row_list_t *list, int64_t first, int64
     list->first = first;
     list->count = count;
     tf_address_list(&list->of->offset, first, count, list->offset);
-    if (task->folder->kernels->shift_positions)
+    if (task->folder->kernels->shift_positions || task->phase->access == TF_CPU_MAPPED)
         tf_address_list(&list->of->position, first, count, list->position);
 }
 
@@ -108,7 +109,11 @@ static void fold_rows(task_t *task, row_list_t *list, int64_t chunk, tf_planes_t
     do {
         tile.rows = tf_min(TF_CPU_LISTED_ROWS, end - first);
         list_rows(task, list, first, tile.rows);
-        if (is_one_run || phase->access == TF_CPU_IN_GROUPS)
+        if (phase->access == TF_CPU_MAPPED)
+            tf_fold_mapped(
+                task->job, &tile,
+                &(tf_tile_place_t){task->first_group, task->first_inner, task->inner, first, rows});
+        else if (is_one_run || phase->access == TF_CPU_IN_GROUPS)
             tf_fold_tile(task->folder, &tile, task->end);
         else
             fold_copied(task, &tile, rows->copies);
@@ -141,7 +146,7 @@ static tf_planes_t merge_copies(task_t *task) {
     const int64_t word = folder->fold->word_bytes, unit = folder->fold->unit;
     const int64_t pitch = task->phase->pitch, groups = task->groups, inner = task->inner;
     /* Once a group is down to one vector, merging across groups keeps the lanes busy. */
-    const bool across = inner == 1 && groups >= unit / 2 && pitch > 1;
+    const bool across = inner == 1 && unit > 1 && groups >= unit / 2 && pitch > 1;
     int64_t copies = task->phase->copies;
     for (; copies > (across ? unit : 1); copies -= copies / 2) {
         const char *upper = tf_planes_at(folder, acc, (copies - copies / 2) * inner).data;
@@ -209,7 +214,7 @@ static void fold_tasks(const void *context, int64_t first, int64_t end, int work
     task.phase = phase;
     task.folder = job->folder;
     task.source = tf_job_data(job, TFOLD_ARG_SRC);
-    task.end = tf_job_end(job, TFOLD_ARG_SRC);
+    task.end = phase->access == TF_CPU_MAPPED ? NULL : tf_job_end(job, TFOLD_ARG_SRC);
     task.acc = tf_planes_in(task.acc_bytes, sizeof task.acc_bytes, job->folder->fold->planes);
     task.spare = (tf_planes_t){task.spare_bytes, task.acc.pitch};
     task.rows.of = &phase->rows;
@@ -226,4 +231,37 @@ void tf_run_fold(const tf_job_t *job) {
     tf_job_spread(job, (tf_work_t){.tasks = phase->tiles * phase->chunks,
                                    .bytes = phase->bytes,
                                    .run = fold_tasks});
+}
+
+typedef struct {
+    const tf_job_t *jobs;
+    int64_t count, steps;
+} lockstep_t;
+
+static int64_t tasks_of(const tf_job_t *job) {
+    const tf_cpu_fold_phase_t *phase = job->phase;
+    return phase->tiles * phase->chunks;
+}
+
+/* A step is the same share of each phase's tasks, and so nearly the same stretch of the source. */
+static void step_tasks(const void *context, int64_t first, int64_t end, int worker) {
+    const lockstep_t *all = context;
+    for (int64_t step = first; step < end; step++) {
+        for (const tf_job_t *job = all->jobs; job < all->jobs + all->count; job++) {
+            const int64_t share = tasks_of(job) / all->steps, left = tasks_of(job) % all->steps;
+            fold_tasks(job, step * share + step * left / all->steps,
+                       (step + 1) * share + (step + 1) * left / all->steps, worker);
+        }
+    }
+}
+
+void tf_run_folds_in_step(const tf_job_t *jobs, int64_t count) {
+    lockstep_t all = {jobs, count, 1};
+    int64_t bytes = 0;
+    for (const tf_job_t *job = jobs; job < jobs + count; job++) {
+        all.steps = tf_clamp(tasks_of(job), all.steps, INT32_MAX);
+        bytes = tf_max(bytes, ((const tf_cpu_fold_phase_t *)job->phase)->bytes);
+    }
+    const tf_work_t work = {.tasks = all.steps, .bytes = bytes, .run = step_tasks, .context = &all};
+    tf_parallel_for(jobs->stream, &work);
 }

@@ -28,6 +28,32 @@ tfold_status_t tf_cpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void 
     return status;
 }
 
+/* A user's parameters belong to the call, so such a folder is copied to `room`. */
+static const tf_folder_t *bind_params(const tf_job_t *job, const tf_folder_t *folder,
+                                      tf_folder_t *room) {
+    if (!folder->options.blocks) return folder;
+    *room = *folder;
+    room->options.params =
+        tf_job_data(job, TFOLD_ARG_PARAMS(((const tf_phase_t *)job->phase)->part));
+    return room;
+}
+
+/* Runs each part's first phase, which folds all of its source unless that has padding. */
+static void start_parts(tf_job_t job, const tf_folder_t *folder) {
+    tf_job_t jobs[TFOLD_MAX_PARTS];
+    tf_folder_t bound[TFOLD_MAX_PARTS];
+    int count = 0;
+    for (const tf_phase_t *phase = job.plan->first; phase; phase = phase->next) {
+        if (phase->part == count) {
+            job.phase = phase;
+            job.folder = bind_params(&job, folder, &bound[count]);
+            jobs[count++] = job;
+        }
+        folder += tf_cpu_phase_folds(phase);
+    }
+    tf_run_folds_in_step(jobs, count);
+}
+
 tfold_status_t tf_cpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const void *executable,
                           const tf_call_t *call) {
     static void (*const runners[TF_CPU_KIND_END])(const tf_job_t *) = {
@@ -46,10 +72,17 @@ tfold_status_t tf_cpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const v
     _Atomic int64_t first_bad = INT64_MAX;
     const tf_folder_t *folder = executable;
     tf_job_t job = {stream, isa_of(stream->engine), plan, call, .first_bad = &first_bad};
+    const bool in_step = plan->reduction && plan->reduction->part_count > 1;
+    if (in_step) start_parts(job, folder);
+    int part = 0;
     for (const tf_phase_t *phase = plan->first; phase; phase = phase->next) {
+        tf_folder_t bound;
         job.phase = phase;
-        job.folder = tf_cpu_phase_folds(phase) ? folder++ : NULL;
-        runners[phase->kind](&job);
+        job.folder = tf_cpu_phase_folds(phase) ? bind_params(&job, folder++, &bound) : NULL;
+        if (in_step && phase->part == part)
+            part++;
+        else
+            runners[phase->kind](&job);
     }
     return plan->scatter ? tf_report_bad_index(&job) : TFOLD_SUCCESS;
 }

@@ -1,5 +1,7 @@
 #include "cpu/settle.h"
 
+#include "cpu/own.h"
+
 static bool has(const tf_job_t *job, int arg) { return job->plan->desc->md[arg] != NULL; }
 
 static void start_output(const tf_job_t *job, int arg, const tf_patch_t *patch, uint64_t bits) {
@@ -63,10 +65,10 @@ static const void *read_old(const tf_job_t *job, const tf_keys_t *keys, void *ti
     const tf_cpu_fold_t *fold = job->folder->fold;
     const int64_t count = elements_of(keys);
     if (!job->plan->scatter->with_old) return NULL;
-    if (!has(job, TFOLD_ARG_SRC))
-        return memset(tile, 0, (size_t)(count * job->folder->value_bytes));
+    if (!has(job, TFOLD_ARG_SRC)) return memset(tile, 0, (size_t)count * sizeof(uint64_t));
     int64_t offsets[TF_CPU_SCATTER_TILE];
     const tf_view_t view = view_of(job, TFOLD_ARG_SRC, keys, offsets);
+    if (fold->op.fold == TF_FOLD_OWN) return tf_view_read(job->isa, &view, tile);
     const void *old =
         tf_view_read_as(job->isa, &view, fold->op.element, fold->op.value, tile, spare);
     const bool overruns = old != tile && (count & (fold->unit - 1));
@@ -84,7 +86,10 @@ void tf_settle(const tf_job_t *job, const tf_keys_t *keys, tf_planes_t acc, cons
                                 .counts = counts,
                                 .old = read_old(job, keys, old, results),
                                 .winners = winners};
-    job->folder->kernels->settle(&finish, &job->folder->options);
+    if (fold->op.fold == TF_FOLD_OWN)
+        tf_settle_own(job, results, acc, finish.count, finish.old, counts);
+    else
+        job->folder->kernels->settle(&finish, &job->folder->options);
     const void *reached = keys->list ? NULL : counts;
     tf_write_keys(job, TFOLD_ARG_DST, keys, results, fold->result, reached);
     tf_write_keys(job, TFOLD_ARG_DST_COUNT, keys, counts, fold->op.position, NULL);

@@ -84,12 +84,48 @@ static tfold_status_t choose_strategy(tf_plan_t *plan, const tf_strategy_t *forc
                    tf_text_str(&plan->refusals));
 }
 
+/* One part as a problem of its own. Without an operator it follows the first input's layout. */
+static tfold_status_t describe_part(tf_descriptor_t *part, const tf_descriptor_t *desc,
+                                    int number) {
+    tf_desc_part(part, desc, number);
+    const tfold_memory_desc_t *src = desc->md[TFOLD_ARG_SRC];
+    if (part->own || src->layout.inner_block_count) return TFOLD_SUCCESS;
+    const tfold_layout_t *whole = &desc->fusion.domain.layout;
+    tfold_dim_t strides[TFOLD_MAX_NDIMS];
+    for (int axis = 0; axis < whole->ndims; axis++)
+        strides[axis] = tf_layout_broadcast_stride(&src->layout, axis);
+    part->fusion.input_count = 1;
+    TF_TRY(tf_md_begin(&part->fusion.domain, whole->ndims, whole->dims, src->layout.data_type));
+    return tf_md_set_strides(&part->fusion.domain, strides);
+}
+
+/* The CPU engine has kernels for single folds. It runs the parts' phases in step, so that what one
+ * has read the others find in the cache. */
+static tfold_status_t plan_each_part(tf_plan_t *plan, const tf_strategy_t *forced) {
+    const tf_descriptor_t *const whole = plan->desc;
+    tf_reduction_t *const problem = plan->reduction;
+    tfold_status_t status = TFOLD_SUCCESS;
+    for (int number = 0; number < problem->part_count && status == TFOLD_SUCCESS; number++) {
+        tf_descriptor_t part;
+        tf_reduction_t alone;
+        TF_TRY(describe_part(&part, whole, number));
+        tf_reduction_init(&alone, &part, plan->caps);
+        tf_phase_t **const added = plan->last ? &plan->last->next : &plan->first;
+        plan->desc = &part, plan->reduction = &alone;
+        status = choose_strategy(plan, forced);
+        plan->desc = whole, plan->reduction = problem;
+        for (tf_phase_t *phase = *added; phase; phase = phase->next) phase->part = number;
+    }
+    return status;
+}
+
 static tfold_status_t plan_reduction(tf_plan_t *plan, const tf_strategy_t *forced) {
     if (plan->desc->md[TFOLD_ARG_DST]->elements == 0) return TFOLD_SUCCESS;
     plan->reduction = malloc(sizeof *plan->reduction);
     if (!plan->reduction) return tf_no_memory("a plan");
     tf_reduction_init(plan->reduction, plan->desc, plan->caps);
-    TF_TRY(choose_strategy(plan, forced));
+    const bool in_parts = plan->caps->native && plan->desc->fusion.part_count;
+    TF_TRY(in_parts ? plan_each_part(plan, forced) : choose_strategy(plan, forced));
     return plan->desc->settings.partial ? TFOLD_SUCCESS : tf_plan_zero_padding(plan);
 }
 
@@ -124,9 +160,6 @@ static tfold_status_t check_engine(const tf_descriptor_t *desc, const tf_caps_t 
                               caps->native ? "block loops for the CPU engine"
                                            : "source for OpenCL");
     }
-    if (caps->native && (desc->own || desc->fusion.part_count || desc->settings.partial))
-        return tf_fail(TFOLD_UNIMPLEMENTED,
-                       "the CPU engine has no own operators, fused reductions or partial results");
     return TFOLD_SUCCESS;
 }
 

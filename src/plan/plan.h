@@ -26,6 +26,8 @@ typedef enum {
 /* The first member of each kind of phase. */
 struct tf_phase {
     int kind;
+    /* The part of a fused reduction, where each has phases of its own. */
+    int part;
     /* One line, without its end. */
     void (*print)(const tf_phase_t *phase, tf_text_t *text);
     tf_phase_t *next;

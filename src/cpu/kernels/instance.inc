@@ -33,6 +33,7 @@
 #include TF_FOLD_FILE
 #include "cpu/kernels/planes.inc"
 #include "cpu/kernels/tile.inc"
+#include "algebra/records.inc"
 #include "cpu/kernels/finish.inc"
 #if TF_SCATTERS && TF_WORD_BITS >= 32
 #include "algebra/settle.inc"
@@ -51,6 +52,7 @@ static const tf_fold_kernels_t TF_NAME = {
     .tiles = TF_OP(tiles),
     .merge = TF_OP(merge_lanes),
     .finish = TF_OP(finish_lanes),
+    .to_records = TF_OP(to_records),
 #if TF_FOLD_IS_ARG
     .shift_positions = TF_OP(shift_positions),
 #endif

@@ -37,6 +37,8 @@ int tf_box_split(tf_box_t *boxes, const tf_box_t *whole, const tf_limits_t *limi
 }
 
 static bool continues(const tf_loop_t *inner, const tf_loop_t *outer) {
+    for (int i = 0; i < TFOLD_MAX_INPUTS; i++)
+        if (outer->input[i] != inner->extent * inner->input[i]) return false;
     return outer->stride == inner->extent * inner->stride &&
            outer->position == inner->extent * inner->position;
 }

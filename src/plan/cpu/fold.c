@@ -2,6 +2,7 @@
 
 #include "algebra/integers.h"
 #include "common/numbers.h"
+#include "common/operator.h"
 #include "plan/cpu/tuning.h"
 
 static void widen_to_64_bits(tf_op_t *op) {
@@ -35,8 +36,23 @@ static int planes_of(const tf_cpu_fold_t *fold) {
     }
 }
 
+/* A unit of 1, since a user's fold must never see an idle lane. */
+static void complete_own(tf_cpu_fold_t *fold) {
+    const tfold_operator_desc_t *own = &fold->op.own->desc;
+    fold->word_bytes = own->acc.alignment < 8 ? 4 : 8;
+    fold->planes = (int)tf_ceil_div((int64_t)own->acc.size, fold->word_bytes);
+    fold->unit = 1;
+    fold->result = fold->op.element;
+    fold->op.value = own->input_count ? own->input_types[0] : fold->op.element;
+    fold->op.position = TFOLD_S64;
+}
+
 static void complete(tf_cpu_fold_t *fold) {
     tf_op_t *op = &fold->op;
+    if (op->fold == TF_FOLD_OWN) {
+        complete_own(fold);
+        return;
+    }
     share_kernels(op);
     op->real = op->value == TFOLD_F32 ? TFOLD_F32 : TFOLD_F64;
     const bool beyond_a_word = op->fold == TF_FOLD_INTEGER_PRODUCT || op->sum_bits == 128;

@@ -49,6 +49,7 @@ typedef enum {
     TF_CPU_IN_ONE_RUN, /* where they lie, the groups side by side */
     TF_CPU_TRANSPOSED, /* short rows become columns */
     TF_CPU_PACKED,     /* copied piece by piece */
+    TF_CPU_MAPPED,     /* through a user's operator */
 } tf_cpu_access_t;
 
 /* Rows of a tile: each one's offset in the source, and its logical position. */
@@ -80,6 +81,18 @@ typedef struct {
     int64_t first_chunk;
     tf_cpu_outputs_t outputs;
 } tf_cpu_fold_phase_t;
+
+/* The terms of that sum for one input of a user's operator. */
+typedef struct {
+    tf_address_t group, rows, tails;
+    int64_t copy_stride, inner_stride;
+} tf_cpu_input_t;
+
+/* A fold phase with the access TF_CPU_MAPPED. */
+typedef struct {
+    tf_cpu_fold_phase_t fold;
+    tf_cpu_input_t input[];
+} tf_cpu_mapped_phase_t;
 
 typedef struct {
     tf_cpu_folding_t base;

@@ -3,16 +3,13 @@
 #include <inttypes.h>
 
 #include "common/numbers.h"
+#include "common/operator.h"
 #include "plan/cpu/tuning.h"
-
-static int64_t source_element_bytes(const tf_plan_t *plan) {
-    return tf_md_element_bytes(plan->desc->md[TFOLD_ARG_SRC]);
-}
 
 void tf_cpu_problem_shape(tf_shape_t *shape, const tf_plan_t *plan) {
     tf_box_t box;
     tf_box_of_problem(&box, plan->reduction);
-    tf_shape_init(shape, &box, source_element_bytes(plan));
+    tf_shape_init(shape, &box, plan->reduction->element_bytes);
 }
 
 /* The groups that a transposing vector step takes. */
@@ -35,6 +32,7 @@ bool tf_cpu_transposes(const tf_shape_t *shape) {
 
 static tf_cpu_access_t choose_access(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
     const int64_t width = phase->copies * phase->inner, unit = phase->base.fold.unit;
+    if (phase->base.fold.op.own) return TF_CPU_MAPPED;
     if (phase->copies == 1 && tf_cpu_transposes(shape)) return TF_CPU_TRANSPOSED;
     if (phase->inner_stride != 1 || (phase->copies > 1 && !tf_shape_is_flat(shape)))
         return TF_CPU_PACKED;
@@ -46,15 +44,20 @@ static tf_cpu_access_t choose_access(const tf_cpu_fold_phase_t *phase, const tf_
                                                                     : TF_CPU_PACKED;
 }
 
-/* `steps` steps of `near`, each of `copies` copies and the first at step `from`, inside `far`. */
+/* `steps` steps of `near`, each of `copies` copies, inside `far`. */
+static void nest_rows(tf_nest_t *nest, const tf_shape_t *shape, int64_t steps, int64_t copies) {
+    tf_loop_t near = tf_loop_scaled(shape->near, copies);
+    near.extent = steps;
+    nest->count = 0;
+    tf_nest_add(nest, near);
+    for (int i = 0; i < shape->far.count; i++) tf_nest_add(nest, shape->far.loop[i]);
+}
+
+/* The first row is at step `from`. Gives whether their positions rise. */
 static bool set_rows(tf_cpu_rows_t *rows, const tf_box_t *box, const tf_shape_t *shape,
                      int64_t from, int64_t steps, int64_t copies) {
     tf_nest_t nest;
-    nest.count = 0;
-    tf_nest_add(&nest, (tf_loop_t){.extent = steps,
-                                   .stride = shape->near.stride * copies,
-                                   .position = shape->near.position * copies});
-    for (int i = 0; i < shape->far.count; i++) tf_nest_add(&nest, shape->far.loop[i]);
+    nest_rows(&nest, shape, steps, copies);
     rows->count = tf_nest_size(&nest);
     rows->copies = copies;
     tf_address_of_strides(&rows->offset, &nest);
@@ -64,9 +67,33 @@ static bool set_rows(tf_cpu_rows_t *rows, const tf_box_t *box, const tf_shape_t 
     return tf_nest_positions_rise(&nest);
 }
 
+static void set_inputs(tf_cpu_mapped_phase_t *phase, const tf_reduction_t *problem,
+                       const tf_box_t *box, const tf_shape_t *shape) {
+    const int64_t copies = phase->fold.copies, steps = shape->near.extent / copies;
+    tf_nest_t rows, tails;
+    nest_rows(&rows, shape, steps, copies);
+    nest_rows(&tails, shape, 1, 1);
+    for (int i = 0; i < phase->fold.base.fold.op.own->desc.input_count; i++) {
+        tf_cpu_input_t *input = &phase->input[i];
+        input->copy_stride = shape->near.input[i];
+        input->inner_stride = shape->inner.input[i];
+        tf_address_of_input(&input->group, &shape->groups, i);
+        tf_address_of_input(&input->rows, &rows, i);
+        tf_address_of_input(&input->tails, &tails, i);
+        /* Only a blocked source has several boxes, and it is the only input. */
+        input->group.base = problem->input_base[i] + box->offset - problem->src_base;
+        input->tails.base = steps * copies * input->copy_stride;
+    }
+}
+
+static int64_t most_lanes(const tf_cpu_fold_t *fold) {
+    const int64_t room = TF_CPU_ACC_TILE_BYTES / tf_cpu_acc_bytes(fold);
+    return tf_min(fold->op.own ? TF_CPU_PACKED_LANES : TF_CPU_MAX_LANES,
+                  room - room % TF_CPU_VECTOR_BYTES);
+}
+
 static int64_t tile_lanes(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
-    const int64_t room = TF_CPU_ACC_TILE_BYTES / tf_cpu_acc_bytes(&phase->base.fold);
-    const int64_t lanes = tf_min(TF_CPU_MAX_LANES, room - room % TF_CPU_VECTOR_BYTES);
+    const int64_t lanes = most_lanes(&phase->base.fold);
     if (phase->access == TF_CPU_PACKED) return TF_CPU_PACKED_LANES;
     if (phase->access != TF_CPU_TRANSPOSED) return lanes;
     const int64_t rows =
@@ -114,9 +141,10 @@ static void cut_chunks(tf_cpu_fold_phase_t *phase) {
 static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const tf_box_t *box,
                         tf_cpu_copies_t *choose_copies) {
     tf_shape_t shape;
-    tf_shape_init(&shape, box, source_element_bytes(plan));
+    tf_shape_init(&shape, box, plan->reduction->element_bytes);
     tf_op_t *op = &phase->base.fold.op;
-    const int64_t copies = choose_copies(&shape, &phase->base.fold);
+    const int64_t copies = tf_min(choose_copies(&shape, &phase->base.fold),
+                                  tf_max(1, most_lanes(&phase->base.fold) / shape.inner.extent));
     const int64_t steps = shape.near.extent / copies, left = shape.near.extent % copies;
     phase->groups = tf_nest_size(&shape.groups);
     phase->copies = copies;
@@ -133,6 +161,7 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
     const int64_t elements = tf_max(tf_nest_size(&box->nest), phase->groups * phase->inner);
     phase->bytes = tf_min(elements, INT64_MAX / 8) * shape.element_bytes;
     phase->access = choose_access(phase, &shape);
+    if (op->own) set_inputs((tf_cpu_mapped_phase_t *)phase, plan->reduction, box, &shape);
     cut_tiles(phase, &shape);
     cut_chunks(phase);
 }
@@ -153,14 +182,17 @@ static void set_outputs(tf_cpu_outputs_t *outputs, const tf_plan_t *plan, const 
     tf_nest_t kept;
     tf_nest_select(&kept, &box->nest, false);
     outputs->count = tf_nest_size(&kept);
-    locate(&outputs->dst, md[TFOLD_ARG_DST], &kept, box);
+    tfold_memory_desc_t dst = *md[TFOLD_ARG_DST];
+    if (plan->desc->settings.partial) tf_records_layout(&dst.layout, plan->desc);
+    locate(&outputs->dst, &dst, &kept, box);
     if (second >= 0) locate(&outputs->second, md[second], &kept, box);
     for (int i = 0; i < TFOLD_MAX_POST_OPS; i++)
         locate(&outputs->operand[i], md[TFOLD_ARG_POST_OP(i)], &kept, box);
 }
 
 static void print_fold(const tf_phase_t *base, tf_text_t *text) {
-    static const char *const accesses[] = {"in groups", "in one run", "transposed", "packed"};
+    static const char *const accesses[] = {"in groups", "in one run", "transposed", "packed",
+                                           "mapped"};
     const tf_cpu_fold_phase_t *phase = (const tf_cpu_fold_phase_t *)base;
     tf_text_printf(text,
                    "fold %s: %" PRId64 " rows and %" PRId64 " tails in %" PRId64 " chunks, %" PRId64
@@ -182,9 +214,13 @@ static tfold_status_t plan_outputs(tf_plan_t *plan, const tf_cpu_fold_t *fold, c
     tf_box_t boxes[TF_MAX_BOXES];
     tf_cpu_fold_phase_t *phases[TF_MAX_BOXES];
     const int count = tf_box_split(boxes, kept, &plan->reduction->reduced_limits);
+    const size_t size = fold->op.own
+                            ? sizeof(tf_cpu_mapped_phase_t) +
+                                  (size_t)fold->op.own->desc.input_count * sizeof(tf_cpu_input_t)
+                            : sizeof **phases;
     int64_t chunks = 0;
     for (int i = 0; i < count; chunks += phases[i++]->chunks) {
-        phases[i] = tf_plan_add(plan, TF_CPU_FOLD, sizeof **phases, print_fold);
+        phases[i] = tf_plan_add(plan, TF_CPU_FOLD, size, print_fold);
         if (!phases[i]) return TFOLD_OUT_OF_MEMORY;
         phases[i]->base.fold = *fold;
         phases[i]->first_chunk = chunks;

@@ -13,6 +13,7 @@ bool tf_cpu_has_indices(const tf_plan_t *plan, tf_reason_t *why) {
 
 bool tf_cpu_folds_by_index(const tf_plan_t *plan, tf_reason_t *why) {
     if (plan->scatter->fetches) return tf_refuse(why, "update has no accumulator");
+    if (plan->desc->own) return tf_refuse(why, "an own operator has no loops for bins");
     return tf_cpu_has_indices(plan, why);
 }
 
