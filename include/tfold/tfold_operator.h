@@ -15,7 +15,8 @@
  *
  * `map` takes one argument for each input, and returns false to contribute nothing. Without it, the
  * one input is the accumulator. `position` is row-major within the reduced axes, and `count` is the
- * number of positions; in a scatter they are the update's coordinate and the number of updates.
+ * number of positions. In a scatter they are the update's coordinate, and the number of updates
+ * with the old value if that takes part.
  * Without parameters, `params` is a `const void *`.
  *
  * The CMake function tfold_add_operator() compiles such a file and fills the description.
