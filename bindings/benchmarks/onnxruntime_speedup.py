@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 import onnx
+import onnxruntime
 import tfold.onnxruntime
 from cases import best_of_turns, operands, read_arguments
 from comparison.inputs import Array
 from comparison.problem import Problem
 from comparison.timing import clock
-
-import onnxruntime
 
 REDUCTIONS = {
     "sum": "ReduceSum",
