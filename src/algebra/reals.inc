@@ -69,7 +69,9 @@ TF_INLINE TF_RESULT TF_R(tf_exact)(tf_wide_t integer) {
 
 /* max(S, eps) or S + eps. NaN stays. */
 TF_INLINE TF_REAL TF_R(tf_apply_eps)(TF_REAL sum, const TF_OPTIONS *o) {
-    return o->flags & TF_EPS_MAX ? (sum < o->eps ? o->eps : sum) : sum + o->eps;
+    const TF_REAL least = o->flags & TF_EPS_MAX ? o->eps : 0;
+    const TF_REAL added = o->flags & TF_EPS_MAX ? 0 : o->eps;
+    return (sum < least ? least : sum) + added;
 }
 
 TF_INLINE TF_REAL TF_R(tf_decode)(tf_u64 bits, int type) {
