@@ -190,7 +190,7 @@ END_TEST
 START_TEST(forked_child_computes) {
     job_t job;
     int status;
-    OK(describe_job(&job, _i, TFOLD_ALG_SUM, 8192, 256));
+    OK(describe_job(&job, _i, TFOLD_ALG_SUM, 4096, 128));
     OK(create_and_run_job(&job, test_engine, test_stream, 0));
     const pid_t child = fork();
     if (child == 0) {

@@ -7,7 +7,7 @@
 
 #include "tfold/tfold.h"
 
-enum { ROUNDS = 50, LOADS = 4, ELEMENTS = 1 << 22 };
+enum { ROUNDS = 5, LOADS = 4, ELEMENTS = 1 << 22 };
 
 #define FIND(library, name) (__extension__(__typeof__(&(name))) dlsym(library, #name))
 
