@@ -14,9 +14,10 @@ TF_INLINE TF_ACC TF_OP(identity)(const TF_OPTIONS *o) {
 }
 
 TF_INLINE TF_ACC TF_OP(merge)(TF_ACC a, TF_ACC b, const TF_OPTIONS *o) {
-    a.bits = (TF_VAL)(o->flags & TF_BITS_AND   ? a.bits & b.bits
-                      : o->flags & TF_BITS_XOR ? a.bits ^ b.bits
-                                               : a.bits | b.bits);
+    /* OR keeps the bits that both have and those that one has; the others keep one kind. */
+    const TF_VAL both = (TF_VAL)(o->flags & TF_BITS_XOR ? 0 : -1);
+    const TF_VAL one = (TF_VAL)(o->flags & TF_BITS_AND ? 0 : -1);
+    a.bits = (TF_VAL)((a.bits & b.bits & both) | ((a.bits ^ b.bits) & one));
     return a;
 }
 

@@ -49,19 +49,19 @@ TF_INLINE tf_u16 tf_narrow_f16(tf_f32 x) {
     return (tf_u16)((magnitude >= 143U << 23 ? beyond : finite) | (tf_bits_f32(x) >> 16 & 0x8000U));
 }
 
-/* exp(x) for x <= 0, by x = k ln 2 + r and a Taylor series in r. It gives 0 where the result
+/* exp(x) for x <= 0, as 2^(k + r), with a minimax polynomial for 2^r that is within 1e-7.
+ * It gives 0 where the result
  * would be subnormal, 1 for a positive x, and keeps NaN. */
 TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
     x = x < -88.0F ? -88.0F : x;
     x = x > 0.0F ? 0.0F : x;
-    const tf_f32 shifted = x * 1.44269504F + (0x1.8p23F + 127);
-    const tf_f32 r = x - (shifted - (0x1.8p23F + 127)) * 0.693147181F;
-    tf_f32 series = 1.0F / 720;
-    series = series * r + 1.0F / 120;
-    series = series * r + 1.0F / 24;
-    series = series * r + 1.0F / 6;
-    series = series * r + 0.5F;
-    series = series * r + 1.0F;
+    const tf_f32 power = x * 1.44269504F, shifted = power + (0x1.8p23F + 127);
+    const tf_f32 r = power - (shifted - (0x1.8p23F + 127));
+    tf_f32 series = 0.00132647272F;
+    series = series * r + 0.00967151281F;
+    series = series * r + 0.0555073374F;
+    series = series * r + 0.240222421F;
+    series = series * r + 0.693146978F;
     return (series * r + 1.0F) * tf_from_bits_f32(tf_bits_f32(shifted) << 23);
 }
 

@@ -1,6 +1,18 @@
 /* Runs the phases of the strategy `bins`. */
 #include "cpu/settle.h"
 
+/* Where a task settles its own bins, each tile of entries prefetches its share of the keys. */
+static void expect_keys(tf_upcoming_t *upcoming, const tf_job_t *job, const tf_patch_t *keys,
+                        int64_t done, int64_t count, int64_t entries) {
+    const int64_t cells = tf_patch_cells(keys),
+                  share = tf_ceil_div(cells, tf_ceil_div(entries, count));
+    const int64_t first = done / count * share;
+    if (upcoming->count == 0 || job->plan->scatter->batches == 1 || first >= cells) return;
+    const tf_patch_t patch = tf_patch_from(job->plan->scatter, keys, first, share);
+    tf_expect(upcoming, job, TFOLD_ARG_DST, &patch, count);
+    if (!job->call->in_place) tf_expect(upcoming, job, TFOLD_ARG_SRC, &patch, count);
+}
+
 static void fill_bins(const tf_job_t *job, char *bins, const tf_patch_t *entries,
                       const tf_patch_t *keys) {
     TF_ALIGNED int64_t slot[TF_CPU_SCATTER_TILE], values[TF_CPU_SCATTER_TILE],
@@ -19,6 +31,8 @@ static void fill_bins(const tf_job_t *job, char *bins, const tf_patch_t *entries
         updates.count = tf_patch_cells(&tile);
         updates.values = tf_view_read_as(job->isa, &view, op->element, op->value, values, along);
         if (op->fold == TF_FOLD_ARG) tf_list_coordinates(problem, &tile, along);
+        updates.upcoming = tf_expect_entries(job, &tile, true);
+        expect_keys(&updates.upcoming, job, keys, done, updates.count, tf_patch_cells(entries));
         folder->kernels->fill_bins(bins, &updates, &folder->options);
     }
 }

@@ -85,6 +85,32 @@ void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, con
     }
 }
 
+void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_patch_t *patch,
+               int64_t entries) {
+    if (!job->plan->desc->md[arg] || tf_patch_cells(patch) * patch->slice.count == 0) return;
+    const tf_view_t view = tf_patch_view(job, arg, patch);
+    const int64_t bytes = tf_patch_cells(patch) * patch->slice.count * view.element_bytes;
+    upcoming->stream[upcoming->count].step = tf_ceil_div(bytes * TF_CPU_BLOCK_ROWS, entries);
+    if ((upcoming->stream[upcoming->count].data = tf_view_dense(&view))) upcoming->count++;
+}
+
+tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates) {
+    const tf_scatter_t *problem = job->plan->scatter;
+    const tf_patch_t all = tf_all_entries(problem);
+    const int64_t cells = tf_patch_cells(tile);
+    const int64_t next =
+        cells + (problem->batch_inner ? tile->along.first * problem->batches + tile->batch.first
+                                      : tile->batch.first * problem->length + tile->along.first);
+    tf_upcoming_t upcoming;
+    upcoming.count = 0;
+    if (next >= problem->entries || problem->entries < TF_CPU_CACHED_BYTES / 8) return upcoming;
+    tf_patch_t patch = tf_patch_from(problem, &all, next, cells);
+    if (with_updates) tf_expect(&upcoming, job, TFOLD_ARG_UPDATES, &patch, cells);
+    patch.slice.count = problem->tuple;
+    tf_expect(&upcoming, job, TFOLD_ARG_INDICES, &patch, cells);
+    return upcoming;
+}
+
 static void note_bad_indices(const tf_job_t *job, const tf_patch_t *entries, const int64_t *indices,
                              bool wraps) {
     const tf_scatter_t *problem = job->plan->scatter;

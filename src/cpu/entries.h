@@ -41,6 +41,13 @@ tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const in
 void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, const int64_t *from,
                     int64_t count);
 
+/* Adds an argument's part of a patch, if it is dense, spread over the `entries` of a step. */
+void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_patch_t *patch,
+               int64_t entries);
+/* The indices, and `with_updates` the updates, of the tile after `tile`, in the order of entries.
+ */
+tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates);
+
 /* The most entries that tf_read_keys() takes. */
 static inline int64_t tf_entries_per_tile(const tf_scatter_t *problem) {
     return TF_CPU_SCATTER_TILE / tf_max(1, problem->tuple);

@@ -13,6 +13,8 @@ typedef struct {
     tf_patch_t keys;
     /* The first element of the updates' slice at offset 0, if slices are dense, and their end. */
     const char *dense, *end;
+    /* Those of src and dst that are dense in the order of the keys. */
+    tf_upcoming_t dense_keys;
     /* The lists describe records [listed, listed_end), none of them at or after `limit`. */
     int64_t listed, listed_end, limit, prefetched;
     int64_t key[LISTED_RECORDS], along[LISTED_RECORDS], offset[LISTED_RECORDS];
@@ -44,7 +46,10 @@ static void open_reader(reader_t *reader, const tf_job_t *job) {
     const tf_view_t slice = tf_listed_view(job, TFOLD_ARG_UPDATES, reader->keys.slice, &zero, 1);
     reader->dense = tf_view_dense(&slice);
     reader->end = tf_job_end(job, TFOLD_ARG_UPDATES);
-    reader->listed = reader->listed_end = 0;
+    reader->listed = reader->listed_end = reader->dense_keys.count = 0;
+    if (tf_scatter_bytes(job) < 2 * TF_CPU_CACHED_BYTES) return;
+    tf_expect(&reader->dense_keys, job, TFOLD_ARG_DST, &reader->keys, 1);
+    if (!job->call->in_place) tf_expect(&reader->dense_keys, job, TFOLD_ARG_SRC, &reader->keys, 1);
 }
 
 static void list_records(reader_t *reader, int64_t first) {
@@ -232,6 +237,15 @@ static void fetch_last(reader_t *reader, const segments_t *segments, const tf_ke
     tf_copy_slices(job, keys->patch.slice, reader->key, reader->offset, segments->count);
 }
 
+/* A key's old value and its place in dst arrive while its segment is folded. */
+static void prefetch_key(const reader_t *reader, int64_t key, tf_span_t slice) {
+    const int64_t bytes = reader->job->folder->element_bytes;
+    const uintptr_t start = (uintptr_t)((key * reader->keys.slice.count + slice.first) * bytes);
+    for (int i = 0; i < reader->dense_keys.count; i++)
+        for (int64_t at = 0; at < slice.count * bytes; at += TF_CPU_VECTOR_BYTES)
+            tf_prefetch(reader->dense_keys.stream[i].data, start + (uintptr_t)at);
+}
+
 static void write_segments(reader_t *reader, const segments_t *segments, tf_span_t slice) {
     TF_ALIGNED char planes[PLANES_BYTES];
     TF_ALIGNED char counts[TF_CPU_SCATTER_TILE * 8];
@@ -249,10 +263,21 @@ static void write_segments(reader_t *reader, const segments_t *segments, tf_span
         return;
     }
     const tf_planes_t acc = tf_planes_in(planes, sizeof planes, folder->fold->planes);
-    for (int64_t i = 0; i < segments->count; i++)
+    for (int64_t i = 0; i < segments->count; i++) {
+        prefetch_key(reader, segments->key[i], slice);
         fold_segment(reader, segments->start[i], segments->start[i + 1], slice,
                      tf_planes_at(folder, acc, i * slice.count));
+    }
     tf_settle(job, &keys, acc, counts);
+}
+
+/* Starts the keys from `first` on that lie between the segments; with short slices, all at once. */
+static void start_gaps(const tf_job_t *job, const tf_patch_t *whole, const segments_t *segments,
+                       int64_t first, int64_t lanes) {
+    const bool is_short = lanes < TF_CPU_SCATTER_TILE / 16;
+    for (int64_t i = is_short ? segments->count - 1 : 0; i < segments->count;
+         first = segments->key[i++] + 1)
+        if (segments->key[i] > first) tf_start_keys(job, whole, first, segments->key[i] - first);
 }
 
 static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key, tf_span_t band) {
@@ -272,7 +297,7 @@ static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key, tf
         }
         segments.start[segments.count] = next;
         const int64_t span = segments.key[segments.count - 1] + 1 - first_key;
-        if (span > segments.count) tf_start_keys(job, &whole, first_key, span);
+        if (span > segments.count) start_gaps(job, &whole, &segments, first_key, band.count);
         first_key += span;
         for (int64_t lane = 0; lane < band.count; lane += lanes)
             write_segments(reader, &segments,

@@ -36,6 +36,8 @@ typedef struct {
     /* Only an arg fold reads the rows' positions. */
     const int64_t *row, *position, *group;
     int64_t rows, groups, lanes, group_pitch;
+    /* Unless it is 0, what lies this many bytes after each element is prefetched meanwhile. */
+    uintptr_t ahead;
 } tf_tile_t;
 
 typedef void tf_tile_kernel_t(const tf_tile_t *tile, const tf_options_t *options);
@@ -62,11 +64,22 @@ typedef struct {
     void *winners;
 } tf_finish_t;
 
+/* Memory that the next step needs, to be prefetched bit by bit while this one computes. */
+typedef struct {
+    int count;
+    struct {
+        const char *data;
+        /* Bytes for each TF_CPU_BLOCK_ROWS entries. */
+        int64_t step;
+    } stream[4];
+} tf_upcoming_t;
+
 /* Update i adds `width` values to the bins from slot[i] * width on. */
 typedef struct {
     const int64_t *slot, *position;
     const void *values;
     int64_t count, width;
+    tf_upcoming_t upcoming;
 } tf_updates_t;
 
 typedef struct {
@@ -142,6 +155,23 @@ typedef struct {
 } tf_isa_t;
 
 extern const tf_isa_t tf_isa_baseline, tf_isa_v3, tf_isa_v4;
+
+/* The place may lie outside any buffer, where a pointer may not. */
+TF_INLINE void tf_prefetch(const void *data, uintptr_t offset) {
+    __builtin_prefetch(
+        (const void *)((uintptr_t)data + offset)); // NOLINT(performance-no-int-to-ptr)
+}
+
+/* `entry` is a multiple of TF_CPU_BLOCK_ROWS. */
+TF_INLINE void tf_prefetch_upcoming(const tf_upcoming_t *upcoming, int64_t entry) {
+    for (int i = 0; i < upcoming->count; i++) {
+        const uintptr_t step = (uintptr_t)upcoming->stream[i].step;
+        const uintptr_t start = (uintptr_t)entry / TF_CPU_BLOCK_ROWS * step;
+        tf_prefetch(upcoming->stream[i].data, start);
+        for (uintptr_t at = TF_CPU_VECTOR_BYTES; at < step; at += TF_CPU_VECTOR_BYTES)
+            tf_prefetch(upcoming->stream[i].data, start + at);
+    }
+}
 
 TF_INLINE int64_t tf_type_bytes(tfold_data_type_t type) { return tf_type_bits((int)type) / 8; }
 

@@ -3,8 +3,8 @@
 
 #include "cpu/settle.h"
 
-#define CHUNKS_AHEAD 2
-#define PREFETCHED_RECORDS 128
+#define CHUNKS_AHEAD 3
+#define PREFETCHED_RECORDS 512
 
 static uint64_t *records_of(const tf_job_t *job, const tf_cpu_partition_t *partition,
                             int64_t chunk) {
@@ -38,7 +38,7 @@ static tfold_data_type_t bits_type(const tf_job_t *job) {
 }
 
 static void make_records(const tf_job_t *job, const tf_patch_t *entries, uint64_t *records,
-                         int64_t *counts) {
+                         const uint64_t *final, int64_t *counts) {
     TF_ALIGNED int64_t key[TF_CPU_SCATTER_TILE], payload[TF_CPU_SCATTER_TILE];
     const tf_cpu_partition_t partition = ((const tf_cpu_partition_phase_t *)job->phase)->partition;
     const tf_patch_t keys = tf_all_keys(job->plan->scatter);
@@ -49,9 +49,17 @@ static void make_records(const tf_job_t *job, const tf_patch_t *entries, uint64_
         tf_list_coordinates(job->plan->scatter, entries, payload);
     }
     tf_read_keys(job, entries, &keys, key);
-    for (int64_t i = 0, count = tf_patch_cells(entries); i < count; i++) {
+    const int64_t count = tf_patch_cells(entries);
+    const tf_upcoming_t upcoming = tf_expect_entries(job, entries, partition.carries_values);
+    for (int64_t i = 0; i < count; i++)
         records[i] = (uint64_t)key[i] << partition.payload_bits | (uint64_t)payload[i];
-        counts[key[i] >> partition.bucket_bits]++;
+    for (int64_t block = 0; block < count; block += TF_CPU_BLOCK_ROWS) {
+        /* The chunk's records are written in no order that the hardware could follow. */
+        __builtin_prefetch(final + block, 1);
+        tf_prefetch_upcoming(&upcoming, block);
+        TF_UNROLL for (int64_t i = block; i < block + TF_CPU_BLOCK_ROWS; i++) {
+            if (i < count) counts[key[i] >> partition.bucket_bits]++;
+        }
     }
 }
 
@@ -73,7 +81,7 @@ static void partition_tasks(const void *context, int64_t first, int64_t end, int
         for (int64_t done = 0; done < count;) {
             const tf_patch_t tile = tf_patch_from(
                 problem, &all, start + done, tf_min(tf_entries_per_tile(problem), count - done));
-            make_records(job, &tile, unsorted + done, next);
+            make_records(job, &tile, unsorted + done, records + done, next);
             done += tf_patch_cells(&tile);
         }
         tf_counts_to_starts(next, partition->buckets + 1);
@@ -122,8 +130,8 @@ static void flush(batch_t *batch) {
     TF_ALIGNED int64_t values[TF_CPU_SCATTER_TILE], spare[TF_CPU_SCATTER_TILE];
     const tf_job_t *job = batch->job;
     const tf_op_t *op = &job->folder->fold->op;
-    tf_updates_t updates = {batch->slot, batch->payload, values, batch->count,
-                            job->plan->scatter->width};
+    tf_updates_t updates = {
+        batch->slot, batch->payload, values, batch->count, job->plan->scatter->width, {0}};
     if (batch->count == 0) return;
     if (((const tf_cpu_buckets_phase_t *)job->phase)->partition.carries_values) {
         job->isa->convert(spare, bits_type(job), batch->payload, TFOLD_S64, batch->count, true);

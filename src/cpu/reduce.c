@@ -72,6 +72,10 @@ static void fold_copied(const task_t *task, const tf_tile_t *tile, int64_t copie
                       .group = &one_group,
                       .groups = 1,
                       .lanes = lanes};
+    /* The copy is about as large as its source, so the kernel can prefetch what follows that. */
+    if (tile->ahead)
+        part.ahead = (uintptr_t)tile->source + (uintptr_t)(task->group[0] * bytes) + tile->ahead -
+                     (uintptr_t)copy;
     int64_t first = 0;
     do {
         part.fresh = tile->fresh && first == 0;
@@ -103,7 +107,8 @@ static void fold_rows(task_t *task, row_list_t *list, int64_t chunk, tf_planes_t
                       .group = task->group,
                       .groups = is_one_run ? 1 : task->groups,
                       .lanes = rows->copies * task->inner * (is_one_run ? task->groups : 1),
-                      .group_pitch = phase->pitch};
+                      .group_pitch = phase->pitch,
+                      .ahead = (uintptr_t)phase->ahead};
     int64_t first = chunk * rows->per_chunk;
     const int64_t end = tf_min(first + rows->per_chunk, rows->count);
     do {

@@ -35,6 +35,7 @@ TF_INLINE void TF_OP(fill_slot)(TF_OP(bin_t) * bins, const tf_updates_t *updates
 TF_INLINE void TF_OP(fill_single)(TF_OP(bin_t) * bins, tf_updates_t updates, TF_OPTIONS o) {
     int64_t i = 0;
     for (; i + TF_CPU_BLOCK_ROWS <= updates.count; i += TF_CPU_BLOCK_ROWS) {
+        tf_prefetch_upcoming(&updates.upcoming, i);
         if (tf_is_one_slot(updates.slot + i)) {
             TF_OP(fill_slot)(bins, &updates, i, TF_CPU_BLOCK_ROWS, 1, &o);
             continue;
@@ -53,8 +54,14 @@ static void TF_OP(fill_bins)(void *bins, const tf_updates_t *given, const tf_opt
         return;
     }
     const TF_OPTIONS o = TF_OP(options)(options, unused, 0);
-    for (int64_t i = 0; i < updates.count; i++)
+    const uintptr_t slot_bytes = (uintptr_t)updates.width * sizeof(TF_OP(bin_t));
+    for (int64_t i = 0; i < updates.count; i++) {
+        const int64_t later = updates.slot[tf_min(i + TF_CPU_BINS_AHEAD, updates.count - 1)];
+        if (i % TF_CPU_BLOCK_ROWS == 0) tf_prefetch_upcoming(&updates.upcoming, i);
+        tf_prefetch(bins, (uintptr_t)later * slot_bytes);
+        tf_prefetch(bins, (uintptr_t)(later + 1) * slot_bytes - 1);
         TF_OP(fill_slot)(bins, &updates, i, 1, updates.width, &o);
+    }
 }
 
 static void TF_OP(collect_bins)(tf_planes_t acc, const char *bins, int64_t count, int64_t sets,

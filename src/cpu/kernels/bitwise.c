@@ -4,31 +4,23 @@
 #define TF_FOLD_IS_ARG 0
 #define TF_SCATTERS 1
 #define TF_GIVES_INTEGERS 1
-#define FLAGS (TF_BITS_AND | TF_BITS_XOR)
-#define OPERATORS(X)                                                                               \
-    X(all, TF_VAL_TYPE, FLAGS, TF_BITS_AND)                                                        \
-    X(any, TF_VAL_TYPE, FLAGS, 0) X(odd, TF_VAL_TYPE, FLAGS, TF_BITS_XOR)
 #define TF_FOLD_FILE "algebra/fold_bits.inc"
 #define TF_FOLD_KIND TF_FOLD_BITS
 
 #define TF_NAME bits_u8
 #define TF_VAL_NAME u8
-#define TF_VARIANTS(X) OPERATORS(X)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME bits_u16
 #define TF_VAL_NAME u16
-#define TF_VARIANTS(X) OPERATORS(X)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME bits_u32
 #define TF_VAL_NAME u32
-#define TF_VARIANTS(X) OPERATORS(X)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME bits_u64
 #define TF_VAL_NAME u64
-#define TF_VARIANTS(X) OPERATORS(X)
 #include "cpu/kernels/instance.inc"
 
 const tf_fold_kernels_t *const TF_ISA(tf_bitwise)[] = {&bits_u8, &bits_u16, &bits_u32, &bits_u64,

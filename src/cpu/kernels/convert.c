@@ -24,7 +24,7 @@ TF_INLINE void convert_span(span_t span, type_t to, type_t from, bool truncate) 
 #if TF_WIDENS
     for (; from == TFOLD_F16 && to == TFOLD_F32 && i + TF_VECTOR_LANES <= span.count;
          i += TF_VECTOR_LANES) {
-        const tf_vector_t wide = tf_widen_vector((const char *)span.from + 2 * i, from);
+        const tf_vector_t wide = tf_widen_vector((const char *)span.from + 2 * i, from, to);
         memcpy((float *)span.to + i, &wide, sizeof wide);
     }
     for (; from == TFOLD_F32 && to == TFOLD_F16 && i + TF_VECTOR_LANES <= span.count;

@@ -30,7 +30,9 @@
 #define TF_SQUARED_ELEMENTS(X)                                                                     \
     X(moderate_f32, TFOLD_F32, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                           \
     X(moderate_f16, TFOLD_F16, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                           \
-    X(plain_f32, TFOLD_F32, TF_IGNORE_NAN, 0) X(plain_bf16, TFOLD_BF16, TF_IGNORE_NAN, 0)
+    X(moderate_s8, TFOLD_S8, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                             \
+    X(moderate_u8, TFOLD_U8, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                             \
+        X(plain_f32, TFOLD_F32, TF_IGNORE_NAN, 0) X(plain_bf16, TFOLD_BF16, TF_IGNORE_NAN, 0)
 #define TF_NARROW_ELEMENTS(X, name, mask, flags)                                                   \
     X(name##_s8, TFOLD_S8, mask, flags)                                                            \
     X(name##_u8, TFOLD_U8, mask, flags)                                                            \

@@ -12,24 +12,19 @@ TF_INLINE void TF_OP(fold_lane)(tf_planes_t acc, int64_t lane, const char *const
     TF_OP(store)(acc, lane, TF_OP(fold)(TF_OP(load)(acc, lane), x, position, n, TF_ALL_VALID, o));
 }
 
-TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_tile_t *tile,
-                                 int64_t first, int n, tfold_data_type_t element,
-                                 const TF_OPTIONS *o) {
-    const int64_t lanes = TF_OP(whole_units)(tile->lanes), bytes = tf_type_bytes(element);
-    const char *row[TF_CPU_BLOCK_ROWS];
-    TF_POS position[TF_CPU_BLOCK_ROWS];
-    TF_UNROLL for (int r = 0; r < n; r++) {
-        row[r] = source + tile->row[first + r] * bytes;
-        position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
-    }
+/* Takes the lanes of one cache line, or of one unit if that is more. */
+TF_INLINE void TF_OP(fold_step)(tf_planes_t acc, int64_t first, int64_t lanes,
+                                const char *const *row, const TF_POS *position, int n,
+                                tfold_data_type_t element, const TF_OPTIONS *o) {
 #if TF_WIDENS && TF_VAL_BITS == 32
     /* The inner loop becomes a single vector step, and `wide` then stays in registers. */
-    for (int64_t lane = 0; bytes < 4 && lane < lanes; lane += TF_VECTOR_LANES) {
+    const int64_t bytes = tf_type_bytes(element);
+    for (int64_t lane = first; bytes < 4 && lane < first + lanes; lane += TF_VECTOR_LANES) {
         typedef TF_VAL values_t __attribute__((vector_size(TF_VECTOR_BYTES)));
         values_t wide[TF_CPU_BLOCK_ROWS];
         const char *wide_row[TF_CPU_BLOCK_ROWS];
         TF_UNROLL for (int r = 0; r < n; r++) {
-            wide[r] = (values_t)tf_widen_vector(row[r] + lane * bytes, element);
+            wide[r] = (values_t)tf_widen_vector(row[r] + lane * bytes, element, TF_VAL_TYPE);
             wide_row[r] = (const char *)&wide[r];
         }
         TF_EACH_LANE for (int64_t l = 0; l < TF_VECTOR_LANES; l++)
@@ -38,7 +33,28 @@ TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_t
     if (bytes < 4) return;
 #endif
     TF_EACH_LANE for (int64_t l = 0; l < lanes; l++)
-        TF_OP(fold_lane)(acc, l, row, l, position, n, element, o);
+        TF_OP(fold_lane)(acc, first + l, row, first + l, position, n, element, o);
+}
+
+TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_tile_t *tile,
+                                 int64_t first, int n, tfold_data_type_t element,
+                                 const TF_OPTIONS *o) {
+    const int64_t lanes = TF_OP(whole_units)(tile->lanes), bytes = tf_type_bytes(element);
+    const int64_t step = tf_max(TF_UNIT, TF_CPU_VECTOR_BYTES / bytes);
+    const char *row[TF_CPU_BLOCK_ROWS];
+    TF_POS position[TF_CPU_BLOCK_ROWS];
+    TF_UNROLL for (int r = 0; r < n; r++) {
+        row[r] = source + tile->row[first + r] * bytes;
+        position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
+    }
+    for (int64_t lane = 0; lane < lanes; lane += step) {
+        for (int64_t at = 0; tile->ahead && at < step * bytes; at += TF_CPU_VECTOR_BYTES) {
+            const uintptr_t offset = tile->ahead + (uintptr_t)(lane * bytes + at);
+            TF_UNROLL for (int r = 0; r < n; r++) tf_prefetch(row[r], offset);
+        }
+        const int64_t count = step == TF_UNIT ? step : tf_min(step, lanes - lane);
+        TF_OP(fold_step)(acc, lane, count & -TF_UNIT, row, position, n, element, o);
+    }
 }
 
 TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t element, TF_OPTIONS o) {

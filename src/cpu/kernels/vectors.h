@@ -69,8 +69,7 @@ TF_INLINE __m128i tf_load_half(const char *from) { return tf_load_strip(from); }
 TF_INLINE __m128i tf_load_quarter(const char *from) { return _mm_loadl_epi64((const void *)from); }
 #endif
 
-/* TF_VECTOR_LANES elements of 8 or 16 bits, as f32 or s32. */
-TF_INLINE tf_vector_t tf_widen_vector(const char *from, tfold_data_type_t type) {
+TF_INLINE tf_vector_t tf_widen_in_kind(const char *from, tfold_data_type_t type) {
     switch (type) {
     case TFOLD_F16: return (tf_vector_t)TF_SIMD(cvtph_ps)(tf_load_half(from));
     case TFOLD_BF16: return TF_SIMD(slli_epi32)(TF_SIMD(cvtepu16_epi32)(tf_load_half(from)), 16);
@@ -82,6 +81,14 @@ TF_INLINE tf_vector_t tf_widen_vector(const char *from, tfold_data_type_t type) 
         return TF_SIMD(min_epu32)(TF_SIMD(cvtepu8_epi32)(tf_load_quarter(from)),
                                   TF_SIMD(set1_epi32)(1));
     }
+}
+
+/* TF_VECTOR_LANES elements of 8 or 16 bits, as f32 or s32. */
+TF_INLINE tf_vector_t tf_widen_vector(const char *from, tfold_data_type_t type,
+                                      tfold_data_type_t wide) {
+    const tf_vector_t vector = tf_widen_in_kind(from, type);
+    const bool to_float = wide == TFOLD_F32 && !tf_type_is_float((int)type);
+    return to_float ? (tf_vector_t)TF_SIMD(cvtepi32_ps)(vector) : vector;
 }
 
 TF_INLINE void tf_narrow_vector_to_f16(char *to, const float *from) {

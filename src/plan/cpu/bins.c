@@ -9,6 +9,7 @@
 
 /* Inner batches share the cache lines of their indices, so a task should take several. */
 #define MIN_INNER_BATCHES 8
+#define MAX_BYTES (16 * TF_CPU_BINS_BYTES)
 
 static int64_t bytes_per_batch(const tf_plan_t *plan, tf_cpu_fold_t *fold) {
     tf_cpu_fold_for_scatter(fold, plan, true);
@@ -26,13 +27,18 @@ static bool fits(const tf_plan_t *plan, int64_t batches, int64_t room, tf_reason
 static bool accepts(const tf_plan_t *plan, tf_reason_t *why) {
     if (plan->scatter->width > TF_CPU_SCATTER_TILE)
         return tf_refuse(why, "a slice exceeds %d elements", TF_CPU_SCATTER_TILE);
-    return tf_cpu_folds_by_index(plan, why) && fits(plan, 1, 16 * TF_CPU_BINS_BYTES, why);
+    return tf_cpu_folds_by_index(plan, why) && fits(plan, 1, MAX_BYTES, why);
 }
 
 static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
     const int64_t batches = problem->batch_inner ? tf_min(problem->batches, MIN_INNER_BATCHES) : 1;
-    return tf_cpu_suits_bins(plan, why) && fits(plan, batches, TF_CPU_BINS_BYTES, why);
+    /* A partition would fetch each slice from a place of its own, which costs more than bins in the
+     * last level of the cache. */
+    const bool is_crowded =
+        problem->width > 1 && problem->length / TF_CPU_UPDATES_PER_BIN >= 2 * problem->targets;
+    return tf_cpu_suits_bins(plan, why) &&
+           fits(plan, batches, is_crowded ? MAX_BYTES : TF_CPU_BINS_BYTES, why);
 }
 
 static void print(const tf_phase_t *base, tf_text_t *text) {
@@ -59,7 +65,7 @@ static tfold_status_t build(tf_plan_t *plan) {
         tf_max(TF_CPU_UPDATES_PER_BIN * problem->targets,
                tf_ceil_div(TF_CPU_MIN_TASK_BYTES / 8, fill->block_batches));
     const int64_t wanted = tf_min(TF_CPU_TASKS / 2 / fill->blocks, problem->length / least_length);
-    fill->chunk_length = tf_ceil_div(problem->length, tf_max(1, wanted));
+    fill->chunk_length = tf_ceil_div(problem->length, tf_floor_pow2(wanted));
     fill->chunks = tf_ceil_div(problem->length, fill->chunk_length);
     /* One more slice of bins takes the indices that are out of range. */
     const int64_t bytes =

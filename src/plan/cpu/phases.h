@@ -76,6 +76,8 @@ typedef struct {
      */
     int64_t tile_groups, tile_inner, group_run, pitch;
     int64_t tiles, chunks, bytes;
+    /* How many bytes ahead of its loads a task prefetches, or 0. */
+    int64_t ahead;
     /* If there are partials, the chunks go there, from number `first_chunk` on. */
     tf_cpu_partials_t partials;
     int64_t first_chunk;

@@ -138,6 +138,21 @@ static void cut_chunks(tf_cpu_fold_phase_t *phase) {
     phase->tails.per_chunk = tf_ceil_div(phase->tails.count, phase->chunks);
 }
 
+/* The hardware's own prefetcher pauses while a task computes. */
+static int64_t prefetch_distance(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t bytes = shape->element_bytes,
+                  group_bytes = tf_address_stride(&phase->group) * bytes;
+    const int64_t row_bytes = tf_address_stride(&phase->rows.offset) * bytes;
+    if (phase->bytes < TF_CPU_CACHED_BYTES) return 0;
+    if (phase->access == TF_CPU_TRANSPOSED || phase->access == TF_CPU_PACKED) {
+        const bool is_dense =
+            phase->rows.count * phase->copies * phase->inner * bytes == group_bytes;
+        return is_dense ? phase->tile_groups * group_bytes : 0;
+    }
+    if (row_bytes > TF_CPU_STREAM_AHEAD) return TF_CPU_ROW_AHEAD;
+    return tf_max(TF_CPU_STREAM_AHEAD, TF_CPU_BLOCK_ROWS * row_bytes);
+}
+
 static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const tf_box_t *box,
                         tf_cpu_copies_t *choose_copies) {
     tf_shape_t shape;
@@ -164,6 +179,7 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
     if (op->own) set_inputs((tf_cpu_mapped_phase_t *)phase, plan->reduction, box, &shape);
     cut_tiles(phase, &shape);
     cut_chunks(phase);
+    phase->ahead = prefetch_distance(phase, &shape);
 }
 
 static void locate(tf_address_t *address, const tfold_memory_desc_t *md, const tf_nest_t *kept,

@@ -22,6 +22,12 @@ enum {
     TF_CPU_TRANSPOSED_BYTES = 8 << 10,
     TF_CPU_LISTED_ROWS = 256,
 
+    /* ---- Prefetching ---- */
+    TF_CPU_CACHED_BYTES = 1 << 20,
+    TF_CPU_STREAM_AHEAD = 4 << 10,
+    TF_CPU_ROW_AHEAD = 1 << 10,
+    TF_CPU_BINS_AHEAD = 32,
+
     /* ---- Reduction ---- */
     /* An element passes through 7 additions in its block, 1024 / 8 + 2 in its chunk, and one for
      * each halving of lanes and of chunks: under 190 in all, where accuracy allows 256. */
