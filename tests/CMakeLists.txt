@@ -49,7 +49,7 @@ endfunction()
 
 set(small_suites layouts bad_requests bad_calls caches reduction_rules post_ops scatter_rules
                  index_plans)
-set(large_suites positions same_bits long_folds huge_tensors)
+set(large_suites same_bits long_folds huge_tensors)
 set(random_suites random_reductions random_scatters)
 set(driver_tests ${CMAKE_CURRENT_SOURCE_DIR}/driver)
 
@@ -64,8 +64,8 @@ add_subdirectory(embedding)
 add_subdirectory(fuzz)
 add_subdirectory(operators)
 
-tfold_add_suites(cpu SUITES ${small_suites} ${large_suites} ${random_suites} cpu_setups host_calls
-                 ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
+tfold_add_suites(cpu SUITES ${small_suites} ${large_suites} ${random_suites} positions cpu_setups
+                 host_calls ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
 foreach(script files command_line)
   tfold_add_test(cpu_driver_${script} COMMAND Python3::Interpreter ${driver_tests}/test_${script}.py
                  ENVIRONMENT ${cpu})
@@ -83,6 +83,7 @@ tfold_add_suites(plans SUITES imagined_devices ENVIRONMENT ${cpu} TFOLD_TEST_PRO
 
 tfold_add_suites(ocl SUITES ${small_suites} ENVIRONMENT ${opencl} ${unoptimised})
 # These run the kernels in the forms that a GPU gets.
+tfold_add_suites(ocl SUITES positions ENVIRONMENT ${opencl} ${unoptimised} TFOLD_OCL_FEW_BUILDS=0)
 tfold_add_suites(ocl SUITES ${large_suites} ${random_suites} bin_limits
                  ENVIRONMENT ${opencl} TFOLD_TEST_PROBLEMS=12 TFOLD_OCL_FEW_BUILDS=0)
 tfold_add_test(ocl_driver_files COMMAND Python3::Interpreter ${driver_tests}/test_files.py
