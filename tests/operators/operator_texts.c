@@ -33,11 +33,9 @@ static void expect_refusal(tfold_primitive_desc_t *pd, const char *words) {
 }
 
 START_TEST(compile_error_has_the_users_line) {
-    /* Oclgrind's log ignores #line. */
-    const bool simulated = strstr(tfold_engine_get_name(test_engine), "Oclgrind");
     expect_refusal(
         describe(FIRST_TWO_LINES FOLD("*acc += misspelt"), (tfold_type_layout_t){4, 4}, "1"),
-        simulated ? "misspelt" : "generated:3:");
+        "generated:3:");
     ck_assert_ptr_nonnull(strstr(tfold_last_error(), "misspelt"));
 }
 END_TEST

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gpu/runtime/build_log.h"
 #include "gpu/runtime/signals.h"
 
 void tf_source_begin(tf_source_t *source, const tf_device_t *device, const tf_caps_t *caps,
@@ -41,12 +42,15 @@ static cl_int compile(tf_program_t *program, const tf_device_t *device, const tf
 }
 
 static tfold_status_t fail_with_log(const tf_device_t *device, cl_program program,
-                                    const char *name) {
+                                    const tf_source_t *source) {
     size_t size = 0;
     tf_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
     if (log) tf_cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    tf_set_error("cannot build the kernel %s:\n%s", name, log ? log : "");
+    tf_text_t placed = {0};
+    tf_put_build_log(&placed, log ? log : "", source->text.data);
+    tf_set_error("cannot build the kernel %s:\n%s", source->name, tf_text_str(&placed));
+    tf_text_free(&placed);
     free(log);
     return TFOLD_RUNTIME_ERROR;
 }
@@ -60,7 +64,7 @@ tfold_status_t tf_program_build(const tf_device_t *device, const tf_source_t *so
     built->program = tf_cl.CreateProgramWithSource(device->context, 1, &text, NULL, &error);
     if (error == CL_SUCCESS) error = compile(built, device, source);
     const tfold_status_t status = error == CL_BUILD_PROGRAM_FAILURE
-                                      ? fail_with_log(device, built->program, source->name)
+                                      ? fail_with_log(device, built->program, source)
                                       : tf_cl_check(error, "build a program");
     if (status == TFOLD_SUCCESS)
         *program = built;
