@@ -24,9 +24,14 @@ __attribute__((constructor)) static void watch_forks(void) {
 
 static bool has_own_threads(void) { return !forked; }
 
+/* Launchers set OMP_NUM_THREADS to keep several processes from sharing cores. */
+static int allowed_threads(void) { return omp_get_max_threads(); }
+
 #else
 
 static bool has_own_threads(void) { return false; }
+
+static int allowed_threads(void) { return 1; }
 
 #endif
 
@@ -55,7 +60,7 @@ int tf_default_thread_count(void) {
         if (hwloc_topology_load(topology) == 0) cores = count_bound_cores(topology);
         hwloc_topology_destroy(topology);
     }
-    return (int)tf_max(1, cores > 0 ? cores : sysconf(_SC_NPROCESSORS_ONLN));
+    return (int)tf_clamp(cores > 0 ? cores : sysconf(_SC_NPROCESSORS_ONLN), 1, allowed_threads());
 }
 
 int tf_worker_count(const tfold_stream_t *stream, const tf_work_t *work) {
