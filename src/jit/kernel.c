@@ -59,7 +59,11 @@ size_t tf_jit_values_bytes(const tf_kernel_t *kernel) {
 
 tfold_status_t tf_jit_phase(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *phase) {
     memset(k, 0, offsetof(tf_kernel_t, buffer));
-    k->general = plan->caps->few_builds;
+    /* General addresses cost a reduction about 1% on an H100, which only a large one notices. */
+    const int64_t large = 64 << 20;
+    k->general = plan->caps->few_builds ||
+                 (plan->reduction &&
+                  tf_desc_domain(plan->desc)->elements < large / plan->reduction->element_bytes);
     k->index_bytes = tf_plan_is_wide(plan) ? 8 : 4;
     if (phase->kind == TF_PHASE_FILL) {
         emit_fill(k, plan, (const tf_fill_phase_t *)phase);
