@@ -1,5 +1,6 @@
 /* tfold on a host's context, out-of-order queue, buffers and events. */
 #include <string.h>
+#include <time.h>
 
 #include "gpu/runtime/loader.h"
 #include "embedding/faults.h"
@@ -142,11 +143,29 @@ START_TEST(calls_keep_their_order) {
 }
 END_TEST
 
+/* A driver may run an out-of-order queue in order, as NVIDIA's does. */
+static bool next_command_overtakes(void) {
+    cl_event written;
+    cl_int state = CL_QUEUED;
+    CL_OK(clEnqueueWriteBuffer(host.queue, host.buffer, CL_FALSE, 0, sizeof old, old, 0, NULL,
+                               &written));
+    CL_OK(clFlush(host.queue));
+    for (int poll = 0; poll < 1000 && state != CL_COMPLETE; poll++) {
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        CL_OK(
+            clGetEventInfo(written, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL));
+    }
+    CL_OK(clReleaseEvent(written));
+    return state == CL_COMPLETE;
+}
+
 START_TEST(wait_leaves_out_the_hosts_own_commands) {
     cl_event gate = clCreateUserEvent(host.context, NULL);
     CL_OK(clEnqueueMarkerWithWaitList(host.queue, 1, &gate, NULL));
+    const bool overtakes = next_command_overtakes();
+    if (!overtakes) open_gate(gate);
     OK(scatter_and_wait());
-    open_gate(gate);
+    if (overtakes) open_gate(gate);
     expect_slot(DST, sums);
 }
 END_TEST
