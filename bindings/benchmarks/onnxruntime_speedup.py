@@ -58,6 +58,8 @@ def why_not(problem: Problem) -> str | None:
         return f"the stock provider has no such {problem.alg}"
     if problem.data_type == "bf16":
         return "the stock provider has no bf16"
+    if problem.is_scatter and problem.data_type == "f16" and problem.alg != "update":
+        return "the stock provider cannot fold f16 in a scatter"
     keeps_type = problem.is_scatter or problem.options.get("ddt", "f32") == problem.data_type
     return (
         None if keeps_type or problem.alg.startswith("arg") else "one node cannot change the type"
