@@ -31,8 +31,13 @@ static void fill_bins(const tf_job_t *job, char *bins, const tf_patch_t *entries
         updates.count = tf_patch_cells(&tile);
         updates.values = tf_view_read_as(job->isa, &view, op->element, op->value, values, along);
         if (op->fold == TF_FOLD_ARG) tf_list_coordinates(problem, &tile, along);
-        updates.upcoming = tf_expect_entries(job, &tile, true);
-        expect_keys(&updates.upcoming, job, keys, done, updates.count, tf_patch_cells(entries));
+        if (!problem->batch_inner || keys->batch.count == problem->batches) {
+            updates.upcoming = tf_expect_entries(job, &tile, true);
+            expect_keys(&updates.upcoming, job, keys, done, updates.count, tf_patch_cells(entries));
+        } else if (done + updates.count < tf_patch_cells(entries)) {
+            const tf_patch_t next = tf_patch_from(problem, entries, done + updates.count, most);
+            tf_prefetch_rows(job, &next);
+        }
         folder->kernels->fill_bins(bins, &updates, &folder->options);
     }
 }

@@ -94,6 +94,20 @@ void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_p
     if ((upcoming->stream[upcoming->count].data = tf_view_dense(&view))) upcoming->count++;
 }
 
+void tf_prefetch_rows(const tf_job_t *job, const tf_patch_t *entries) {
+    static const int args[] = {TFOLD_ARG_INDICES, TFOLD_ARG_UPDATES};
+    for (int i = 0; i < TF_COUNT_OF(args); i++) {
+        const tf_operand_t *operand = &job->plan->scatter->operand[args[i]];
+        const int64_t bytes = tf_type_bytes(tf_job_type(job, args[i]));
+        const int64_t start = tf_address_at(&operand->batch, entries->batch.first);
+        for (int64_t r = 0; r < entries->along.count; r++) {
+            const int64_t row = start + tf_address_at(&operand->along, entries->along.first + r);
+            for (int64_t at = 0; at < entries->batch.count * bytes; at += TF_CPU_VECTOR_BYTES)
+                tf_prefetch(tf_job_data(job, args[i]), (uintptr_t)(row * bytes + at));
+        }
+    }
+}
+
 tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates) {
     const tf_scatter_t *problem = job->plan->scatter;
     const tf_patch_t all = tf_all_entries(problem);

@@ -44,6 +44,8 @@ void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, con
 /* Adds an argument's part of a patch, if it is dense, spread over the `entries` of a step. */
 void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_patch_t *patch,
                int64_t entries);
+/* Prefetches at once the indices and updates of a patch whose rows lie apart. */
+void tf_prefetch_rows(const tf_job_t *job, const tf_patch_t *entries);
 /* The indices, and `with_updates` the updates, of the tile after `tile`, in the order of entries.
  */
 tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates);

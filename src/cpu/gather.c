@@ -15,6 +15,7 @@ typedef struct {
     const char *dense, *end;
     /* Those of src and dst that are dense in the order of the keys. */
     tf_upcoming_t dense_keys;
+    bool prefetches;
     /* The lists describe records [listed, listed_end), none of them at or after `limit`. */
     int64_t listed, listed_end, limit, prefetched;
     int64_t key[LISTED_RECORDS], along[LISTED_RECORDS], offset[LISTED_RECORDS];
@@ -47,7 +48,8 @@ static void open_reader(reader_t *reader, const tf_job_t *job) {
     reader->dense = tf_view_dense(&slice);
     reader->end = tf_job_end(job, TFOLD_ARG_UPDATES);
     reader->listed = reader->listed_end = reader->dense_keys.count = 0;
-    if (tf_scatter_bytes(job) < 2 * TF_CPU_CACHED_BYTES) return;
+    reader->prefetches = reader->dense && tf_scatter_bytes(job) >= 2 * TF_CPU_CACHED_BYTES;
+    if (!reader->prefetches) return;
     tf_expect(&reader->dense_keys, job, TFOLD_ARG_DST, &reader->keys, 1);
     if (!job->call->in_place) tf_expect(&reader->dense_keys, job, TFOLD_ARG_SRC, &reader->keys, 1);
 }
@@ -130,13 +132,14 @@ static void fold_records(reader_t *reader, int64_t first, int64_t end, tf_span_t
     }
     tile.source = reader->dense ? reader->dense + slice.first * folder->element_bytes : reader->end;
     const int64_t bytes = tf_min(slice.count * folder->element_bytes, TF_CPU_PREFETCH_BYTES / 8);
-    const int64_t ahead = tf_min(TF_CPU_PREFETCH_BYTES >> tf_ceil_log2(bytes), 64);
+    const int64_t ahead =
+        tf_min(TF_CPU_PREFETCH_BYTES >> tf_ceil_log2(bytes), TF_CPU_PREFETCH_ROWS);
     const int64_t step = tf_max(TF_CPU_BLOCK_ROWS, ahead / 2);
     reader->prefetched = tf_max(reader->prefetched, at);
     int64_t done = 0;
     do {
         tile.rows = tf_min(step, end - first - done);
-        if (reader->dense)
+        if (reader->prefetches)
             prefetch_up_to(reader, at + done + tile.rows + ahead, tile.source, bytes);
         tf_fold_tile(folder, &tile, reader->end);
         tile.fresh = false;

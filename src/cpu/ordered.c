@@ -21,7 +21,9 @@ static void write_tile(const tf_job_t *job, const tf_patch_t *entries, const tf_
     tf_list_cells(problem, &problem->operand[TFOLD_ARG_UPDATES], entries, from);
     /* An update that the very next one overwrites is dropped too. */
     int64_t count = 0;
+    const tf_upcoming_t upcoming = tf_expect_entries(job, entries, problem->width == 1);
     for (int64_t i = 0; i < cells; i++) {
+        if (i % TF_CPU_BLOCK_ROWS == 0) tf_prefetch_upcoming(&upcoming, i);
         const int64_t key = to[i], next = i + 1 < cells ? to[i + 1] : -1;
         to[count] = key;
         from[count] = from[i];

@@ -35,6 +35,12 @@ static void list_rows(const task_t *task, row_list_t *list, int64_t first, int64
     list->first = first;
     list->count = count;
     tf_address_list(&list->of->offset, first, count, list->offset);
+    const int64_t spread = list->of->spread, stride = tf_linear_stride(&list->of->offset);
+    const int64_t blocks = tf_min(count / TF_CPU_BLOCK_ROWS, spread - first / TF_CPU_BLOCK_ROWS);
+    for (int64_t b = 0; b < blocks; b++)
+        for (int64_t r = 0; r < TF_CPU_BLOCK_ROWS; r++)
+            list->offset[b * TF_CPU_BLOCK_ROWS + r] =
+                (first / TF_CPU_BLOCK_ROWS + b + r * spread) * stride;
     if (task->folder->kernels->shift_positions || task->phase->access == TF_CPU_MAPPED)
         tf_address_list(&list->of->position, first, count, list->position);
 }
@@ -174,11 +180,23 @@ static tf_planes_t merge_copies(task_t *task) {
     return spare;
 }
 
+/* The stores come all at once, and would each wait for their line. */
+static void prefetch_outputs(const task_t *task) {
+    const tf_address_t *dst = &task->phase->outputs.dst;
+    if (!tf_address_is_linear(dst) || tf_linear_stride(dst) != 1) return;
+    const int64_t bytes = tf_type_bytes(tf_job_type(task->job, TFOLD_ARG_DST));
+    const int64_t first = dst->base + task->first_group * task->phase->inner + task->first_inner;
+    const char *data = tf_job_data(task->job, TFOLD_ARG_DST);
+    for (int64_t at = 0; at < task->groups * task->inner * bytes; at += TF_CPU_VECTOR_BYTES)
+        tf_prefetch(data, (uintptr_t)(first * bytes + at));
+}
+
 static void run_task(task_t *task, int64_t chunk) {
     const tf_cpu_fold_phase_t *phase = task->phase;
     const tf_folder_t *folder = task->folder;
     const bool evenly = phase->access == TF_CPU_IN_ONE_RUN || phase->access == TF_CPU_TRANSPOSED;
     tf_address_list(&phase->group, task->first_group, evenly ? 1 : task->groups, task->group);
+    if (phase->ahead && phase->partials.chunks == 0) prefetch_outputs(task);
     fold_rows(task, &task->rows, chunk, task->acc);
     if (chunk * phase->tails.per_chunk < phase->tails.count) {
         fold_rows(task, &task->tails, chunk, task->spare);

@@ -32,11 +32,15 @@
     X(moderate_f16, TFOLD_F16, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                           \
     X(moderate_s8, TFOLD_S8, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                             \
     X(moderate_u8, TFOLD_U8, TF_IGNORE_NAN | TF_MODERATE, TF_MODERATE)                             \
-        X(plain_f32, TFOLD_F32, TF_IGNORE_NAN, 0) X(plain_bf16, TFOLD_BF16, TF_IGNORE_NAN, 0)
+    X(plain_f32, TFOLD_F32, TF_IGNORE_NAN, 0) X(plain_bf16, TFOLD_BF16, TF_IGNORE_NAN, 0)
 #define TF_NARROW_ELEMENTS(X, name, mask, flags)                                                   \
     X(name##_s8, TFOLD_S8, mask, flags)                                                            \
     X(name##_u8, TFOLD_U8, mask, flags)                                                            \
     X(name##_s16, TFOLD_S16, mask, flags) X(name##_u16, TFOLD_U16, mask, flags)
+
+/* Hides where a variable's value came from. The compiler would otherwise step one pointer for each
+ * row and each prefetch, which are more than there are registers. */
+#define TF_HIDE(variable) __asm__("" : "+r"(variable))
 
 /* Whether a block of updates has one slot. The first test settles it for most indices. */
 TF_INLINE bool tf_is_one_slot(const int64_t *slot) {

@@ -45,11 +45,15 @@ TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_t
     TF_POS position[TF_CPU_BLOCK_ROWS];
     TF_UNROLL for (int r = 0; r < n; r++) {
         row[r] = source + tile->row[first + r] * bytes;
+        TF_HIDE(row[r]);
         position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
     }
-    for (int64_t lane = 0; lane < lanes; lane += step) {
+    for (int64_t next = 0; next < lanes; next += step) {
+        int64_t lane = next;
+        TF_HIDE(lane);
         for (int64_t at = 0; tile->ahead && at < step * bytes; at += TF_CPU_VECTOR_BYTES) {
-            const uintptr_t offset = tile->ahead + (uintptr_t)(lane * bytes + at);
+            uintptr_t offset = tile->ahead + (uintptr_t)(lane * bytes + at);
+            TF_HIDE(offset);
             TF_UNROLL for (int r = 0; r < n; r++) tf_prefetch(row[r], offset);
         }
         const int64_t count = step == TF_UNIT ? step : tf_min(step, lanes - lane);

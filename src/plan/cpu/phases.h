@@ -57,6 +57,9 @@ typedef struct {
     int64_t count, per_chunk;
     /* How many of a group's copies these rows reach. */
     int64_t copies;
+    /* Unless it is 0, the rows of a block lie this many rows apart, so that each is a stream of its
+     * own. The rows that are left over come last. */
+    int64_t spread;
     tf_address_t offset, position;
 } tf_cpu_rows_t;
 

@@ -138,6 +138,20 @@ static void cut_chunks(tf_cpu_fold_phase_t *phase) {
     phase->tails.per_chunk = tf_ceil_div(phase->tails.count, phase->chunks);
 }
 
+/* One stream keeps too few misses in flight. An odd spread keeps several out of each other's
+ * cache sets. Positions could no longer rise, so a fold that reads them is left as it is. */
+static int64_t spread_of_rows(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t spread = (phase->rows.count / TF_CPU_BLOCK_ROWS - 1) | 1;
+    const int64_t row_bytes = tf_address_stride(&phase->rows.offset) * shape->element_bytes;
+    const bool is_direct = phase->access == TF_CPU_IN_GROUPS || phase->access == TF_CPU_IN_ONE_RUN;
+    const bool is_one_stream = phase->rows.offset.count == 1 && phase->tile_inner == phase->inner &&
+                               row_bytes == phase->copies * phase->inner * shape->element_bytes;
+    const bool is_long = row_bytes <= TF_CPU_STREAM_AHEAD &&
+                         spread * row_bytes >= TF_CPU_MIN_STREAM_BYTES &&
+                         phase->bytes >= TF_CPU_CACHED_BYTES;
+    return is_direct && is_one_stream && is_long && shape->near.position == 0 ? spread : 0;
+}
+
 /* The hardware's own prefetcher pauses while a task computes. */
 static int64_t prefetch_distance(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
     const int64_t bytes = shape->element_bytes,
@@ -149,7 +163,9 @@ static int64_t prefetch_distance(const tf_cpu_fold_phase_t *phase, const tf_shap
             phase->rows.count * phase->copies * phase->inner * bytes == group_bytes;
         return is_dense ? phase->tile_groups * group_bytes : 0;
     }
-    if (row_bytes > TF_CPU_STREAM_AHEAD) return TF_CPU_ROW_AHEAD;
+    const bool has_few_rows = phase->rows.count < TF_CPU_MIN_CHUNK_ROWS;
+    if (phase->rows.spread || (row_bytes > TF_CPU_STREAM_AHEAD && has_few_rows))
+        return TF_CPU_ROW_AHEAD;
     return tf_max(TF_CPU_STREAM_AHEAD, TF_CPU_BLOCK_ROWS * row_bytes);
 }
 
@@ -179,6 +195,7 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
     if (op->own) set_inputs((tf_cpu_mapped_phase_t *)phase, plan->reduction, box, &shape);
     cut_tiles(phase, &shape);
     cut_chunks(phase);
+    phase->rows.spread = spread_of_rows(phase, &shape);
     phase->ahead = prefetch_distance(phase, &shape);
 }
 

@@ -36,7 +36,7 @@ static void print_sort(const tf_phase_t *base, tf_text_t *text) {
 
 static tfold_status_t plan_sort(tf_plan_t *plan, tf_cpu_sorted_t sorted) {
     const tf_scatter_t *problem = plan->scatter;
-    const int64_t buckets = tf_min(problem->entries / TF_CPU_SORTED_BUCKET, TF_CPU_MAX_BUCKETS / 4);
+    const int64_t buckets = tf_min(problem->entries / TF_CPU_SORTED_BUCKET, TF_CPU_MAX_BUCKETS / 2);
     const int bits = (int)tf_max(0, key_bits(problem) - tf_ceil_log2(buckets));
     tf_cpu_partition_t partition = {.payload_bits = sorted.payload_bits, .bucket_bits = bits};
     TF_TRY(tf_cpu_plan_partition(plan, &partition));
