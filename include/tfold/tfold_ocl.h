@@ -37,7 +37,7 @@ TFOLD_API tfold_status_t tfold_ocl_memory_create(tfold_memory_t **memory,
                                                  const tfold_memory_desc_t *md,
                                                  tfold_engine_t *engine, cl_mem buffer,
                                                  size_t offset);
-/** The buffer, and the offset of element zero in it. */
+/** The buffer, or a sub-buffer's parent, and the offset of element zero in it. */
 TFOLD_API tfold_status_t tfold_ocl_memory_get_buffer(const tfold_memory_t *memory, cl_mem *buffer,
                                                      size_t *offset);
 

@@ -82,7 +82,7 @@ tfold_status_t tfold_ocl_memory_create(tfold_memory_t **memory, const tfold_memo
     if (!buffer) return create_without_data(memory, md, engine, "buffer");
     size_t size;
     tf_place_t place = {.offset = offset};
-    TF_TRY(tf_buffer_adopt(device_of(engine), buffer, &place.buffer, &size));
+    TF_TRY(tf_buffer_adopt(device_of(engine), buffer, &place, &size));
     const tfold_status_t status = tf_memory_check_fit(md, offset, size);
     if (status == TFOLD_SUCCESS)
         return tf_memory_wrap(memory, md, engine, place, tf_buffer_release);

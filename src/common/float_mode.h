@@ -36,4 +36,9 @@ static inline void tf_restore_mode(const tf_float_mode_t *host) { (void)fesetenv
 
 #endif
 
+/* For the rest of a block. OpenCL drivers compute with floats too, and may trap. */
+#define TF_IN_DEFAULT_MODE                                                                         \
+    const tf_float_mode_t host_mode __attribute__((cleanup(tf_restore_mode), unused)) =            \
+        tf_enter_default_mode()
+
 #endif

@@ -1,4 +1,5 @@
 /* Buffers: the library's own, the host's, and the host's shared virtual memory. */
+#include "common/float_mode.h"
 #include "gpu/runtime/buffer.h"
 
 #include <stdlib.h>
@@ -17,6 +18,7 @@ static tfold_status_t publish(tf_buffer_t value, void **buffer) {
 
 tfold_status_t tf_buffer_create(const tf_device_t *device, size_t size, const void *contents,
                                 void **buffer) {
+    TF_IN_DEFAULT_MODE;
     if (size > device->max_buffer_bytes)
         return tf_fail(TFOLD_OUT_OF_MEMORY,
                        "a buffer of %zu bytes exceeds the device's limit of %zu", size,
@@ -32,7 +34,9 @@ static tfold_status_t query(cl_mem mem, cl_mem_info what, size_t size, void *val
     return tf_cl_check(tf_cl.GetMemObjectInfo(mem, what, size, value, NULL), "query the buffer");
 }
 
-tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem mem, void **buffer, size_t *size) {
+tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem mem, tf_place_t *place,
+                               size_t *size) {
+    TF_IN_DEFAULT_MODE;
     cl_context context;
     cl_mem parent;
     size_t start;
@@ -42,8 +46,10 @@ tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem mem, void **buf
     /* Sub-buffers do not nest. */
     TF_TRY(query(mem, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem), &parent));
     TF_TRY(query(mem, CL_MEM_OFFSET, sizeof start, &start));
+    if (parent) mem = parent;
+    place->offset += start;
     TF_TRY(tf_cl_check(tf_cl.RetainMemObject(mem), "retain the buffer"));
-    return publish((tf_buffer_t){.window = {parent ? parent : mem, start}, .mem = mem}, buffer);
+    return publish((tf_buffer_t){.window.space = mem, .mem = mem}, &place->buffer);
 }
 
 tfold_status_t tf_buffer_share(const tf_device_t *device, void *pointer, void **buffer) {
@@ -57,6 +63,7 @@ cl_mem tf_buffer_mem(const void *buffer) { return ((const tf_buffer_t *)buffer)-
 char *tf_buffer_shared(const void *buffer) { return ((const tf_buffer_t *)buffer)->shared; }
 
 void tf_buffer_release(void *buffer) {
+    TF_IN_DEFAULT_MODE;
     if (tf_buffer_mem(buffer)) tf_cl.ReleaseMemObject(tf_buffer_mem(buffer));
     free(buffer);
 }

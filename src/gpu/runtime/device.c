@@ -4,6 +4,7 @@
 
 #include "common/numbers.h"
 #include "gpu/runtime/loader.h"
+#include "common/float_mode.h"
 #include "gpu/runtime/signals.h"
 
 #define MAX_PLATFORMS 32
@@ -179,6 +180,7 @@ tfold_status_t tf_device_open(tf_device_t *device, cl_device_id id, cl_context c
 }
 
 void tf_device_close(tf_device_t *device) {
+    TF_IN_DEFAULT_MODE;
     tf_cl.ReleaseContext(device->context);
     tf_text_free(&device->identity);
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "gpu/runtime/build_log.h"
+#include "common/float_mode.h"
 #include "gpu/runtime/signals.h"
 
 void tf_source_begin(tf_source_t *source, const tf_device_t *device, const tf_caps_t *caps,
@@ -24,6 +25,7 @@ static tf_program_t *new_program(void) {
 }
 
 void tf_program_destroy(tf_program_t *program) {
+    TF_IN_DEFAULT_MODE;
     if (program->kernel) tf_cl.ReleaseKernel(program->kernel);
     if (program->program) tf_cl.ReleaseProgram(program->program);
     pthread_mutex_destroy(&program->lock);

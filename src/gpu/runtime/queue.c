@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "gpu/runtime/buffer.h"
+#include "common/float_mode.h"
 #include "gpu/runtime/program.h"
 
 #define POLLS 1000
@@ -17,6 +18,7 @@ static tfold_status_t query(cl_command_queue queue, cl_command_queue_info what, 
 
 tfold_status_t tf_queue_open(tf_queue_t *queue, const tf_device_t *device,
                              cl_command_queue host_queue) {
+    TF_IN_DEFAULT_MODE;
     *queue = (tf_queue_t){.queue = host_queue};
     if (!host_queue) {
         cl_int error;
@@ -41,6 +43,7 @@ static void set_last(tf_queue_t *queue, cl_event event) {
 }
 
 void tf_queue_close(tf_queue_t *queue) {
+    TF_IN_DEFAULT_MODE;
     set_last(queue, NULL);
     tf_cl.ReleaseCommandQueue(queue->queue);
 }
@@ -66,6 +69,7 @@ static cl_int set_buffer(cl_kernel kernel, cl_uint position, const tf_buffer_t *
 }
 
 tfold_status_t tf_queue_launch(tf_queue_t *queue, const tf_dispatch_t *dispatch) {
+    TF_IN_DEFAULT_MODE;
     cl_kernel kernel = dispatch->program->kernel;
     const size_t items = dispatch->groups * dispatch->group_size;
     cl_event event = NULL;
@@ -81,6 +85,7 @@ tfold_status_t tf_queue_launch(tf_queue_t *queue, const tf_dispatch_t *dispatch)
 }
 
 tfold_status_t tf_queue_fill(tf_queue_t *queue, tf_place_t to, size_t size, unsigned char byte) {
+    TF_IN_DEFAULT_MODE;
     const tf_buffer_t *buffer = to.buffer;
     cl_event event = NULL;
     const cl_int error = buffer->shared
@@ -99,6 +104,7 @@ static tfold_status_t copy_shared(tf_queue_t *queue, void *to, const void *from,
 }
 
 tfold_status_t tf_queue_write(tf_queue_t *queue, tf_place_t to, size_t size, const void *data) {
+    TF_IN_DEFAULT_MODE;
     const tf_buffer_t *buffer = to.buffer;
     if (buffer->shared) return copy_shared(queue, buffer->shared + to.offset, data, size);
     cl_event event = NULL;
@@ -108,6 +114,7 @@ tfold_status_t tf_queue_write(tf_queue_t *queue, tf_place_t to, size_t size, con
 }
 
 tfold_status_t tf_queue_read(tf_queue_t *queue, tf_place_t from, size_t size, void *data) {
+    TF_IN_DEFAULT_MODE;
     const tf_buffer_t *buffer = from.buffer;
     if (buffer->shared) return copy_shared(queue, data, buffer->shared + from.offset, size);
     cl_event event = NULL;
@@ -117,6 +124,7 @@ tfold_status_t tf_queue_read(tf_queue_t *queue, tf_place_t from, size_t size, vo
 }
 
 tfold_status_t tf_queue_await(tf_queue_t *queue, int count, const cl_event *events) {
+    TF_IN_DEFAULT_MODE;
     enum { FEW = 16 };
     cl_event few[FEW], *all = count < FEW ? few : malloc(((size_t)count + 1) * sizeof(cl_event));
     if (!all) return tf_no_memory("a wait list");
@@ -130,6 +138,7 @@ tfold_status_t tf_queue_await(tf_queue_t *queue, int count, const cl_event *even
 }
 
 tfold_status_t tf_queue_mark(tf_queue_t *queue, cl_event *event) {
+    TF_IN_DEFAULT_MODE;
     if (!queue->last)
         return tf_cl_check(tf_cl.EnqueueMarkerWithWaitList(queue->queue, 0, NULL, event),
                            "enqueue a marker");
@@ -139,6 +148,7 @@ tfold_status_t tf_queue_mark(tf_queue_t *queue, cl_event *event) {
 }
 
 tfold_status_t tf_queue_finish(tf_queue_t *queue) {
+    TF_IN_DEFAULT_MODE;
     const cl_int error = !queue->out_of_order ? tf_cl.Finish(queue->queue)
                          : queue->last        ? tf_cl.WaitForEvents(1, &queue->last)
                                               : CL_SUCCESS;
@@ -146,6 +156,7 @@ tfold_status_t tf_queue_finish(tf_queue_t *queue) {
 }
 
 bool tf_queue_finishes_soon(tf_queue_t *queue) {
+    TF_IN_DEFAULT_MODE;
     cl_event event;
     if (tf_queue_mark(queue, &event) != TFOLD_SUCCESS) return false;
     cl_int state = CL_QUEUED, error = tf_cl.Flush(queue->queue);

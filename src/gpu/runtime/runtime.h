@@ -30,8 +30,10 @@ void tf_device_close(tf_device_t *device);
 /* A buffer begins with a tf_window_t. */
 tfold_status_t tf_buffer_create(const tf_device_t *device, size_t size, const void *contents,
                                 void **buffer);
-/* Retains a cl_mem of the host's, and gives its size. */
-tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem mem, void **buffer, size_t *size);
+/* Retains a cl_mem of the host's, and gives its size. A sub-buffer becomes its parent, and moves
+ * the place's offset: OpenCL leaves undefined a kernel that takes both and writes one. */
+tfold_status_t tf_buffer_adopt(const tf_device_t *device, cl_mem mem, tf_place_t *place,
+                               size_t *size);
 /* The host's shared virtual memory, from `pointer` on. */
 tfold_status_t tf_buffer_share(const tf_device_t *device, void *pointer, void **buffer);
 /* Each is NULL for a buffer of the other kind. */
