@@ -9,12 +9,17 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 
 # Compiles the kernels for one instruction set. Idle lanes compute on whatever they find, so their
 # integers must be free to wrap. The gcc passes that are off make branches or copies of a loop,
-# which then fails to vectorise or only grows.
+# which then fails to vectorise or only grows. Sanitized loops do not vectorise, and take minutes
+# to compile with -O3.
 function(tfold_add_kernels isa)
+  set(level -O3)
+  if(TFOLD_SANITIZE)
+    set(level -O1)
+  endif()
   tfold_add_part(tfold_cpu_${isa} ${kernels})
   target_compile_definitions(tfold_cpu_${isa} PRIVATE TF_ISA_NAME=${isa})
   target_compile_options(tfold_cpu_${isa} PRIVATE ${ARGN} -fwrapv
-    $<$<NOT:$<CONFIG:Debug>>:-O3>
+    $<$<NOT:$<CONFIG:Debug>>:${level}>
     $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns -fno-tree-pre
                            -fno-code-hoisting -fno-tree-sink -fno-split-paths
                            --param=vect-epilogues-nomask=0>
