@@ -99,7 +99,10 @@ static bool checks_indices(const tf_phase_t *phase) {
     switch (phase->kind) {
     case TF_PHASE_SORT: return sort->first_pass && sort->step == TF_SORT_COUNT;
     case TF_PHASE_BINS: return ((const tf_bins_phase_t *)phase)->step == TF_BINS_LINES;
-    case TF_PHASE_LAST_WRITE: return ((const tf_last_write_phase_t *)phase)->step == TF_WRITE_CLEAR;
+    case TF_PHASE_LAST_WRITE: {
+        const tf_write_step_t step = ((const tf_last_write_phase_t *)phase)->step;
+        return step == TF_WRITE_CLEAR || step == TF_WRITE_WALK;
+    }
     default: return phase->kind == TF_PHASE_ATOMICS;
     }
 }
@@ -225,11 +228,11 @@ static void emit_settle(tf_kernel_t *k, const tf_plan_t *plan, const tf_settle_p
 
 static void emit_last_write(tf_kernel_t *k, const tf_plan_t *plan,
                             const tf_last_write_phase_t *phase) {
-    static const char *const steps[] = {"CLEAR", "CLAIM", "WRITE"};
+    static const char *const steps[] = {"CLEAR", "CLAIM", "WRITE", "WALK"};
     k->name = "last_write";
     tf_emit_step(k, steps, TF_COUNT_OF(steps), (int)phase->step);
 
-    if (phase->step == TF_WRITE_WRITE) emit_slices(k, plan);
+    if (phase->step >= TF_WRITE_WRITE) emit_slices(k, plan);
     emit_lanes(k, phase->lanes);
     tf_emit_region(k, "LAST", phase->last);
 }

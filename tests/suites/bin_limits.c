@@ -1,5 +1,6 @@
-/* A scatter mean just below, at and above the most bins that a strategy can hold. */
+/* Scatters at sizes where a plan changes, which random problems seldom reach. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "suites/suites.h"
 #include "support/problems.h"
@@ -42,6 +43,20 @@ START_TEST(mean_holds_around_each_limit) {
 }
 END_TEST
 
+/* With this many batches, last_write needs no claims, even on an H100. */
+START_TEST(many_batches_keep_the_last_update) {
+    static const char *const shapes[] = {"9x17001:11x17001:11x17001",
+                                         "--axis=1 17001x9x3:17001x11x1:17001x11x3"};
+
+    const bd_problem_t problem =
+        parse_problem("--alg=update --dt=bf16 --impl=last_write --indices=wild %s", shapes[_i]);
+    check_problem(&problem);
+}
+END_TEST
+
 void add_bin_limits(TCase *tests) {
+    /* The simulator would take minutes. */
+    if (!strstr(tfold_engine_get_name(test_engine), "Oclgrind"))
+        tcase_add_loop_test(tests, many_batches_keep_the_last_update, 0, 2);
     tcase_add_loop_test(tests, mean_holds_around_each_limit, 0, BD_LENGTH(types));
 }

@@ -134,9 +134,11 @@ tfold_status_t tf_scatter_report(tf_plan_t *plan) {
      * tell who is last.
      */
     const tf_bins_phase_t *bins = (const tf_bins_phase_t *)plan->last;
-    const bool checks_last = plan->last->kind == TF_PHASE_BINS && bins->step == TF_BINS_LINES;
-    const bool few_groups =
-        checks_last && bins->launch.groups <= (int64_t)4 * plan->caps->compute_units;
+    const bool lines = plan->last->kind == TF_PHASE_BINS && bins->step == TF_BINS_LINES;
+    const bool checks_last =
+        lines || (plan->last->kind == TF_PHASE_LAST_WRITE &&
+                  ((const tf_last_write_phase_t *)plan->last)->step == TF_WRITE_WALK);
+    const bool few_groups = lines && bins->launch.groups <= (int64_t)4 * plan->caps->compute_units;
     if (plan->last->kind != TF_PHASE_SORT && (!checks_last || (plan->caps->ptx && few_groups))) {
         ((tf_launch_t *)plan->last)->tells = true;
         return TFOLD_SUCCESS;

@@ -89,7 +89,7 @@ typedef struct {
     tf_cells_t cells;
 } tf_atomics_phase_t;
 
-typedef enum { TF_WRITE_CLEAR, TF_WRITE_CLAIM, TF_WRITE_WRITE } tf_write_step_t;
+typedef enum { TF_WRITE_CLEAR, TF_WRITE_CLAIM, TF_WRITE_WRITE, TF_WRITE_WALK } tf_write_step_t;
 
 /* last_write.cl. */
 typedef struct {

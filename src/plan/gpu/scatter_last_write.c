@@ -3,8 +3,11 @@
 
 #include "plan/gpu/scatter.h"
 
+/* Work-items that keep a compute unit busy, and indices in a row that share a cache line. */
+enum { WALKERS_PER_UNIT = 128, NEARBY_ENTRIES = 16 };
+
 static void print_last_write(const tf_phase_t *base, tf_text_t *text) {
-    static const char *const steps[] = {"clear the claims", "claim", "write"};
+    static const char *const steps[] = {"clear the claims", "claim", "write", "write in order"};
     const tf_last_write_phase_t *phase = (const tf_last_write_phase_t *)base;
     tf_text_printf(text, "%s: vector %d", steps[phase->step], phase->lanes.vector);
     tf_launch_print(&phase->launch, text);
@@ -18,30 +21,43 @@ static bool last_write_accepts(const tf_plan_t *plan, tf_reason_t *why) {
     return tf_scatter_reads_indices(plan, why);
 }
 
+static bool is_narrow(const tf_plan_t *plan) {
+    return plan->scatter->width * tf_scatter_element_bytes(plan) <
+           tf_tuning(plan->caps)->wide_slice_bytes;
+}
+
+/* With enough batches, a work-item writes one batch's updates in order, and needs no claims. */
+static bool walks(const tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    return is_narrow(plan) && (problem->batch_inner || problem->length <= NEARBY_ENTRIES) &&
+           problem->batches >= (int64_t)WALKERS_PER_UNIT * plan->caps->compute_units;
+}
+
 static bool last_write_suits(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
-    const bool narrow =
-        problem->width * tf_scatter_element_bytes(plan) < tf_tuning(plan->caps)->wide_slice_bytes;
-    if (narrow && problem->entries > 4 * (int64_t)tf_tuning(plan->caps)->few_updates &&
-        !tf_scatter_is_sparse(problem))
+    if (is_narrow(plan) && problem->entries > 4 * (int64_t)tf_tuning(plan->caps)->few_updates &&
+        (!tf_scatter_is_sparse(problem) || (!walks(plan) && tf_gpu_partition.accepts(plan, why) &&
+                                            tf_gpu_partition.suits(plan, why))))
         return tf_refuse(why, "%" PRId64 " narrow writes are faster once partitioned",
                          problem->entries);
-    return problem->keys <= (1 << 28) ||
+    return walks(plan) || problem->keys <= (1 << 28) ||
            tf_refuse(why, "claims on %" PRId64 " keys would take much memory", problem->keys);
 }
 
 static tfold_status_t last_write_build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    tf_last_write_phase_t phase = {.launch.group_size =
-                                       tf_group_size(plan->caps, tf_tuning(plan->caps)->group_size),
-                                   .last = tf_plan_region(plan, problem->keys, 4)};
+    const bool in_order = walks(plan);
+    const int group_size =
+        tf_group_size(plan->caps, in_order ? WALKERS_PER_UNIT : tf_tuning(plan->caps)->group_size);
+    tf_last_write_phase_t phase = {.launch.group_size = group_size,
+                                   .last = tf_plan_region(plan, in_order ? 0 : problem->keys, 4)};
+    const tf_write_step_t last = in_order ? TF_WRITE_WALK : TF_WRITE_WRITE;
+    const int64_t items = in_order ? problem->batches : problem->entries;
     bool started;
     TF_TRY(tf_scatter_start(plan, false, &started));
-    for (phase.step = TF_WRITE_CLEAR; phase.step <= TF_WRITE_WRITE; phase.step++) {
-        phase.lanes =
-            phase.step == TF_WRITE_WRITE ? tf_scatter_lanes(plan) : (tf_lanes_t){1, false, 1};
-        phase.launch.groups =
-            tf_ceil_div(problem->entries * phase.lanes.count, phase.launch.group_size);
+    for (phase.step = in_order ? last : TF_WRITE_CLEAR; phase.step <= last; phase.step++) {
+        phase.lanes = phase.step == last ? tf_scatter_lanes(plan) : (tf_lanes_t){1, false, 1};
+        phase.launch.groups = tf_ceil_div(items * phase.lanes.count, group_size);
         TF_TRY(tf_plan_launch(plan, TF_PHASE_LAST_WRITE, &phase.launch, sizeof phase,
                               print_last_write));
     }
