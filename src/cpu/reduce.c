@@ -89,7 +89,7 @@ static void fold_copied(const task_t *task, const tf_tile_t *tile, int64_t copie
         part.position = tile->position + first;
         for (int64_t r = 0; packs && r < part.rows; r++) {
             const tf_pieces_t from = {(char *)tile->source + tile->row[first + r] * bytes, piece};
-            isa->copy_pieces((tf_pieces_t){copy + row[r] * bytes, NULL}, from, pieces, length,
+            isa->copy_pieces((tf_pieces_t){copy + r * pitch * bytes, NULL}, from, pieces, length,
                              bytes);
         }
         if (!packs)

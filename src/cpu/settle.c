@@ -47,7 +47,7 @@ void tf_write_keys(const tf_job_t *job, int arg, const tf_keys_t *keys, const vo
     const int64_t count = elements_of(keys);
     if (type != stored) {
         isa->convert(converted, stored, values, type, count,
-                     job->folder && job->folder->fold->truncates);
+                     !job->plan->scatter->fetches && job->folder->fold->truncates);
         values = converted;
     }
     if (counts) {

@@ -57,5 +57,6 @@ static void TF_OP(finish_lanes)(const tf_finish_t *finish, const tf_options_t *o
 static void TF_OP(to_records)(uint64_t *words, int64_t pitch, tf_planes_t acc, int64_t count,
                               const tf_options_t *options) {
     const TF_OPTIONS o = TF_OP(options)(options, 0, 0);
-    for (int64_t l = 0; l < count; l++) TF_OP(to_record)(TF_OP(load)(acc, l), words + l * pitch, &o);
+    for (int64_t l = 0; l < count; l++)
+        TF_OP(to_record)(TF_OP(load)(acc, l), words + l * pitch, &o);
 }

@@ -6,8 +6,9 @@
  * For each use     TF_NAME, TF_VAL_NAME, and what else the fold's file needs
  *                  TF_WORD_BITS                where a word is not of a value's size
  *                  TF_VARIANTS(X)              optional: X(name, element, mask, flags) for each
- * tile kernel with its own element type or constant flags Those for each use are undefined at the
- * end. */
+ *                                              tile kernel with its own type or constant flags
+ *
+ * Those for each use are undefined at the end. */
 #include "cpu/kernels/instance.h"
 
 #if TF_VAL_IS_FLOAT && TF_VAL_BITS == 32
