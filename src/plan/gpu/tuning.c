@@ -2,32 +2,39 @@
 
 #include "common/numbers.h"
 
+/* From the suites and sweeps on an H100: doc/performance.md has the times that these give. */
 static const tf_tuning_t nvidia = {
     .group_size = 256,
+    .long_row_group_size = 512,
     .bins_group_size = 512,
+    .gather_group_size = 128,
+    /* Finer splits gained nothing. */
     .items_per_unit = 1024,
+    .column_items_per_unit = 768,
+
     .row_unroll = 4,
     .column_unroll = 8,
     .row_batches = 2,
     .column_width = 32,
     .column_bytes = 192,
-    .lane_bytes = 64,
     .short_run_bytes = 256,
     .slab_loads = 4,
-    .column_items_per_unit = 768,
-    .long_row_group_size = 512,
+    .last_group_share = 8,
+    /* A launch takes about 4 us, in which memory delivers over ten times this. */
     .small_bytes = 1 << 20,
+    /* Under half of the 50 MB of L2. */
     .cache_bytes = 20 << 20,
-    .gather_group_size = 128,
+
     .sort_items = 16,
     .bins_items = 8,
     .sort_groups_per_unit = 6,
     .bins_groups_per_unit = 2,
     .gather_unroll = 4,
+    .chunk_unroll = 8,
+    .lane_bytes = 64,
+    /* One sector of memory. */
     .wide_slice_bytes = 32,
     .few_updates = 1 << 18,
-    .last_group_share = 8,
-    .chunk_unroll = 8,
 };
 
 /* The same shapes, with shorter unrolled loops, which other compilers build much faster. */

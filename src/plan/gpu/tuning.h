@@ -37,7 +37,6 @@ typedef struct {
     int wide_slice_bytes;
     /* Up to this many updates, launches cost more than the work. */
     int few_updates;
-
 } tf_tuning_t;
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps);
