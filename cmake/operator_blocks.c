@@ -25,7 +25,7 @@
 #define TFOLD_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-enum { TFOLD_BLOCK_ROWS = 8 };
+enum { TFOLD_BLOCK_ROWS = 8, TFOLD_ROWS_AHEAD = 16, TFOLD_LINE_BYTES = 64 };
 
 #if HAS_PARAMS
 typedef params_t tfold_params_t;
@@ -54,6 +54,18 @@ TFOLD_INLINE tfold_row_t tfold_row(const tfold_block_t *block, int64_t r) {
     if (INPUT_COUNT > 2) row.x2 = (const INPUT_2 *)block->input[2] + block->row[2][r];
     if (INPUT_COUNT > 3) row.x3 = (const INPUT_3 *)block->input[3] + block->row[3][r];
     return row;
+}
+
+/* Asks for a row further on, taking rows to be evenly spaced. The hardware alone falls behind. */
+TFOLD_INLINE void tfold_prefetch(const tfold_block_t *block, int64_t r) {
+    const int64_t sizes[] = {sizeof(INPUT_0), sizeof(INPUT_1), sizeof(INPUT_2), sizeof(INPUT_3)};
+    if (block->rows < 2) return;
+    TFOLD_UNROLL for (int i = 0; i < INPUT_COUNT; i++) {
+        const int64_t *row = block->row[i], ahead = row[r] + TFOLD_ROWS_AHEAD * (row[1] - row[0]);
+        const uintptr_t start = (uintptr_t)block->input[i] + (uintptr_t)(ahead * sizes[i]);
+        for (int64_t at = 0; at < block->lanes * sizes[i]; at += TFOLD_LINE_BYTES)
+            __builtin_prefetch((const void *)(start + (uintptr_t)at));
+    }
 }
 
 TFOLD_INLINE bool tfold_map(acc_t *out, const tfold_row_t *row, int64_t l,
@@ -120,7 +132,10 @@ TFOLD_INLINE void tfold_fold_into(tfold_planes_t planes, int64_t l, const tfold_
 TFOLD_INLINE void tfold_fold_rows(tfold_planes_t acc, const tfold_block_t *block, int64_t first,
                                   int rows, const tfold_params_t *params) {
     tfold_row_t row[TFOLD_BLOCK_ROWS];
-    TFOLD_UNROLL for (int r = 0; r < rows; r++) row[r] = tfold_row(block, first + r);
+    TFOLD_UNROLL for (int r = 0; r < rows; r++) {
+        row[r] = tfold_row(block, first + r);
+        tfold_prefetch(block, first + r);
+    }
     const int64_t lanes = block->lanes, *const lane_position = block->lane_position;
     TFOLD_EACH_LANE for (int64_t l = 0; l < lanes; l++) {
         tfold_acc_t folded = tfold_identity();
@@ -187,6 +202,7 @@ static int tfold_map_block(void *values, uint8_t *kept, int64_t pitch, const tfo
     for (int64_t r = 0; r < rows; r++) {
         const tfold_row_t row = tfold_row(block, r);
         acc_t *const out = (acc_t *)values + r * pitch;
+        tfold_prefetch(block, r);
         TFOLD_EACH_LANE for (int64_t l = 0; l < lanes; l++) {
             acc_t value = 0;
             all &= tfold_map(&value, &row, l, lane_position, &params);
