@@ -68,7 +68,7 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     if (is_final) return;
     if (has_post_ops)
         apply_post_ops(
-            tile, type = job->plan->reduction->part[((const tf_phase_t *)job->phase)->part].real);
+            tile, type = job->plan->reduction->part[((const tf_phase_t *)job->phase)->part].post);
     job->isa->convert(dense ? dense : (char *)tile->spare, stored,
                       has_post_ops ? tile->reals : tile->results, type, tile->count,
                       fold->truncates);

@@ -24,6 +24,7 @@ static void emit_post_ops(tf_kernel_t *k, const tf_plan_t *plan, const tf_nest_t
     const tf_post_op_t *ops = plan->desc->settings.post_ops;
     const int count = plan->desc->settings.post_op_count;
     const tfold_data_type_t real = plan->reduction->op.real;
+    tf_emit_constant(k, "POST_IN_F64", plan->reduction->op.post == TFOLD_F64);
     tf_put(k, "\n#define POST_OPS(value, x) ");
     for (int i = count - 1; i >= 0; i--) {
         if (ops[i].kind == TF_POST_SUM)

@@ -158,6 +158,7 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     op->exact =
         integer_result && (as_integers || (op->flags & TF_TRUTH) || tf_alg_is_arg(desc->alg));
     op->real = real_type(desc, op, as_integers, caps->f64);
+    op->post = element == TFOLD_F64 || dst == TFOLD_F64 ? TFOLD_F64 : TFOLD_F32;
     op->counted = op->fold == TF_FOLD_SUM && (op->flags & TF_MEAN) &&
                   ((op->flags & TF_IGNORE_NAN) || op->own);
     if (op->fold == TF_FOLD_INTEGER_SUM) op->sum_bits = sum_bits(op, dst, count);

@@ -31,6 +31,8 @@ typedef struct {
     tfold_data_type_t element;
     /* TF_VAL_NAME, of 32 or 64 bits; TF_REAL_NAME; TF_POS_NAME. */
     tfold_data_type_t value, real, position;
+    /* What post-ops work in. Wide integers make `real` f64, but not this. */
+    tfold_data_type_t post;
     /* TF_SUM_BITS and TF_COUNTED. */
     int sum_bits;
     bool counted;

@@ -53,6 +53,9 @@ static const example_t chains[] = {
     /* In f64 if either side is. */
     {"--sdt=f64 --attr-post-ops=linear:1:-1 2:1", "src: 1 0x1p-40", "dst: 0x1p-40"},
     {"--ddt=f64 --attr-post-ops=linear:1:1 2:1", "src: 0x1p-41", "dst: 0x1.0000000001p0"},
+    /* Else in f32, even where wide integers are folded in f64. */
+    {"--alg=norm_lp_power_p_sum --p=2 --sdt=s64 --ddt=f32 --attr-post-ops=square+sqrt 2:1",
+     "src: 4000000000000 0", "dst: inf"},
     /* Second inputs broadcast. */
     {"--attr-post-ops=add:s8:per_oc+mul:f32:common 2x3x2:2x3x1",
      "src: 1; post_op_0: 10 20 -30; post_op_1: 2", "dst: 24 44 -56"},

@@ -4,6 +4,7 @@
  *            STORES_NEIGHBOURS  a work-item's outputs lie side by side in dst, and all exist
  *            ACCUMULATES        an own fold takes in what dst holds
  *            WRITES_RECORDS     DST is a partial result, whose records start with SIGNATURE
+ *            POST_IN_F64        the post-ops work in f64
  * Addresses  DST_AT, SECOND_AT, of a kept index; EXISTS, false in the source's padding
  * POST_OPS(x, kept) is the chain, written with the post_ functions below.
  */
@@ -43,13 +44,21 @@ TF_INLINE void TF_OP(store_result)(const call_t *call, TF_ACC acc, index_t kept,
 #else
 
 #if PARTS == 1
-TF_INLINE TF_REAL post_operand(__global char *base, index_t offset, int type) {
-    return TF_R(tf_decode)(load_element(base, offset, tf_type_bits(type) / 8), type);
+#if POST_IN_F64
+#define POST(name) name##_f64
+typedef double post_t;
+#else
+#define POST(name) name##_f32
+typedef float post_t;
+#endif
+
+TF_INLINE post_t post_operand(__global char *base, index_t offset, int type) {
+    return POST(tf_decode)(load_element(base, offset, tf_type_bits(type) / 8), type);
 }
 
-TF_INLINE TF_REAL post_sum(TF_REAL x, TF_REAL scale, TF_REAL old) { return x + scale * old; }
-#define post_eltwise TF_R(tf_eltwise)
-#define post_binary TF_R(tf_binary)
+TF_INLINE post_t post_sum(post_t x, post_t scale, post_t old) { return x + scale * old; }
+#define post_eltwise POST(tf_eltwise)
+#define post_binary POST(tf_binary)
 #endif
 
 TF_INLINE ulong TF_OP(result_bits)(const call_t *call, TF_ACC acc, index_t kept,
