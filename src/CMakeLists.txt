@@ -39,7 +39,7 @@ foreach(library tfold tfold_static)
   endif()
 endforeach()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS api/*.c common/*.c plan/*.c)
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS algebra/*.c api/*.c common/*.c plan/*.c)
 list(FILTER core_sources EXCLUDE REGEX "/api/ocl\\.c$")
 tfold_add_part(tfold_core ${core_sources})
 target_include_directories(tfold_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR} ${UTHASH_INCLUDE_DIR})

@@ -51,5 +51,5 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
 
 TF_INLINE TF_RESULT TF_OP(finish)(TF_ACC acc, bool second, const TF_OPTIONS *o) {
     (void)second, (void)o;
-    return TF_R(tf_inexact)(acc.largest + TF_MATH(log)(acc.sum));
+    return TF_R(tf_inexact)(acc.largest + TF_R(tf_log)(acc.sum));
 }

@@ -15,7 +15,7 @@ TF_INLINE TF_ACC TF_OP(identity)(const TF_OPTIONS *o) {
 
 /* (x / largest)^p for x <= largest; 1 where they are equal, zero and infinity included. */
 TF_INLINE TF_REAL TF_OP(share)(TF_REAL x, TF_REAL largest, const TF_OPTIONS *o) {
-    const TF_REAL power = TF_R(tf_exp_negative)(o->p * TF_R(tf_log_fraction)(x / largest));
+    const TF_REAL power = TF_R(tf_exp_negative)(o->p * TF_R(tf_log)(x / largest));
     return x == largest ? 1 : power;
 }
 

@@ -37,7 +37,7 @@ TF_INLINE tf_u64 tf_mul_high(tf_u64 a, tf_u64 b) { return mul_hi(a, b); }
 TF_INLINE tf_u32 tf_bits_f32(tf_f32 x) { return as_uint(x); }
 TF_INLINE tf_f32 tf_from_bits_f32(tf_u32 bits) { return as_float(bits); }
 TF_INLINE tf_f32 tf_larger_f32(tf_f32 a, tf_f32 b) { return fmax(a, b); }
-TF_INLINE tf_f32 tf_log_fraction_f32(tf_f32 x) { return log(x); }
+TF_INLINE tf_f32 tf_log_f32(tf_f32 x) { return log(x); }
 
 #if TF_HAS_F64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -45,7 +45,7 @@ typedef double tf_f64;
 TF_INLINE tf_u64 tf_bits_f64(tf_f64 x) { return as_ulong(x); }
 TF_INLINE tf_f64 tf_from_bits_f64(tf_u64 bits) { return as_double(bits); }
 TF_INLINE tf_f64 tf_larger_f64(tf_f64 a, tf_f64 b) { return fmax(a, b); }
-TF_INLINE tf_f64 tf_log_fraction_f64(tf_f64 x) { return log(x); }
+TF_INLINE tf_f64 tf_log_f64(tf_f64 x) { return log(x); }
 
 #endif
 
@@ -126,8 +126,11 @@ TF_INLINE tf_u64 tf_mul_high(tf_u64 a, tf_u64 b) {
 #if TF_HAS_F64
 /* As the C form of tf_exp_negative_f32(). On a GPU too it is faster than the built-in exp(). */
 TF_INLINE tf_f64 tf_exp_negative_f64(tf_f64 x) {
-    x = x < -709.0 ? -709.0 : x;
-    x = x > 0.0 ? 0.0 : x;
+#ifdef __OPENCL_VERSION__
+    const tf_f64 tf_exp_bounds_f64[2] = {-709, 0};
+#endif
+    x = tf_exp_bounds_f64[0] > x ? tf_exp_bounds_f64[0] : x;
+    x = tf_exp_bounds_f64[1] < x ? tf_exp_bounds_f64[1] : x;
     const tf_f64 shifted = x * 1.4426950408889634 + (0x1.8p52 + 1023);
     const tf_f64 r = x - (shifted - (0x1.8p52 + 1023)) * 0.6931471805599453;
     tf_f64 factorial = 479001600.0, series = 1 / factorial;

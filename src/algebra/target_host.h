@@ -49,25 +49,42 @@ TF_INLINE tf_u16 tf_narrow_f16(tf_f32 x) {
     return (tf_u16)((magnitude >= 143U << 23 ? beyond : finite) | (tf_bits_f32(x) >> 16 & 0x8000U));
 }
 
-/* exp(x) for x <= 0, as 2^(k + r), with a minimax polynomial for 2^r that is within 1e-7.
- * It gives 0 where the result
- * would be subnormal, 1 for a positive x, and keeps NaN. */
-TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
-    x = x < -88.0F ? -88.0F : x;
-    x = x > 0.0F ? 0.0F : x;
-    const tf_f32 power = x * 1.44269504F, shifted = power + (0x1.8p23F + 127);
-    const tf_f32 r = power - (shifted - (0x1.8p23F + 127));
-    tf_f32 series = 0.00132647272F;
-    series = series * r + 0.00967151281F;
-    series = series * r + 0.0555073374F;
-    series = series * r + 0.240222421F;
-    series = series * r + 0.693146978F;
-    return (series * r + 1.0F) * tf_from_bits_f32(tf_bits_f32(shifted) << 23);
+/* Where exp() clamps its argument. Against a constant, gcc compares and blends in several steps
+ * instead of taking a maximum in one. */
+extern const tf_f32 tf_exp_bounds_f32[2];
+extern const tf_f64 tf_exp_bounds_f64[2];
+
+/* a * b + c, rounded once. Without that instruction, the sum is rounded to odd in f64 first. */
+TF_INLINE tf_f32 tf_fused_f32(tf_f32 a, tf_f32 b, tf_f32 c) {
+#if defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMAF)
+    return fmaf(a, b, c);
+#else
+    const tf_f64 product = (tf_f64)a * b, sum = product + c, from_c = sum - product;
+    const tf_f64 error = (product - (sum - from_c)) + (c - from_c);
+    const tf_u64 inexact = tf_bits_f64(fabs(error) > 0 ? 0x1p-1074 : 0);
+    const tf_u64 rounded_away = (tf_bits_f64(error) ^ tf_bits_f64(sum)) >> 63 & inexact;
+    return (tf_f32)tf_from_bits_f64((tf_bits_f64(sum) - rounded_away) | inexact);
+#endif
 }
 
-/* log(x) for 0 <= x <= 1, by x = 2^k m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)).
- * Zero and subnormals give a value near the logarithm of the least normal number. */
-TF_INLINE tf_f32 tf_log_fraction_f32(tf_f32 x) {
+/* exp(x) for x <= 0, as 2^(k + r), with a minimax polynomial for 2^r that is within 1e-7.
+ * It gives 0 where the result would be subnormal, 1 for a positive x, and keeps NaN. */
+TF_INLINE tf_f32 tf_exp_negative_f32(tf_f32 x) {
+    x = tf_exp_bounds_f32[0] > x ? tf_exp_bounds_f32[0] : x;
+    x = tf_exp_bounds_f32[1] < x ? tf_exp_bounds_f32[1] : x;
+    const tf_f32 log2_e = 1.44269504F, shift = 0x1.8p23F + 127;
+    const tf_f32 shifted = tf_fused_f32(x, log2_e, shift);
+    const tf_f32 r = tf_fused_f32(x, log2_e, shift - shifted);
+    tf_f32 series = tf_fused_f32(0.00132647272F, r, 0.00967151281F);
+    series = tf_fused_f32(series, r, 0.0555073374F);
+    series = tf_fused_f32(series, r, 0.240222421F);
+    series = tf_fused_f32(series, r, 0.693146978F);
+    return tf_fused_f32(series, r, 1) * tf_from_bits_f32(tf_bits_f32(shifted) << 23);
+}
+
+/* log(x) for a finite x >= 0, by x = 2^k m with m near 1, and log m = 2 atanh((m - 1) / (m + 1)).
+ * Subnormals give a value near the logarithm of the least normal number. */
+TF_INLINE tf_f32 tf_log_f32(tf_f32 x) {
     const tf_s32 k = (tf_s32)(tf_bits_f32(x) - tf_bits_f32(0.70710678F)) >> 23;
     const tf_f32 m = tf_from_bits_f32(tf_bits_f32(x) - ((tf_u32)k << 23));
     const tf_f32 s = (m - 1) / (m + 1);
@@ -75,16 +92,16 @@ TF_INLINE tf_f32 tf_log_fraction_f32(tf_f32 x) {
     TF_UNROLL for (int power = 7; power > 0; power -= 2) {
         series = series * (s * s) + 2.0F / (tf_f32)power;
     }
-    return x != x ? x : (tf_f32)k * 0.693147181F + series * s;
+    return x > 0 ? (tf_f32)k * 0.693147181F + series * s : x - INFINITY;
 }
 
-TF_INLINE tf_f64 tf_log_fraction_f64(tf_f64 x) {
+TF_INLINE tf_f64 tf_log_f64(tf_f64 x) {
     const tf_s64 k = (tf_s64)(tf_bits_f64(x) - tf_bits_f64(0.7071067811865476)) >> 52;
     const tf_f64 m = tf_from_bits_f64(tf_bits_f64(x) - ((tf_u64)k << 52));
     const tf_f64 s = (m - 1) / (m + 1);
     tf_f64 series = 2.0 / 21;
     TF_UNROLL for (int power = 19; power > 0; power -= 2) series = series * (s * s) + 2.0 / power;
-    return x != x ? x : (tf_f64)(tf_s32)k * 0.6931471805599453 + series * s;
+    return x > 0 ? (tf_f64)(tf_s32)k * 0.6931471805599453 + series * s : x - INFINITY;
 }
 
 #endif

@@ -21,7 +21,7 @@ function(tfold_add_kernels isa)
   target_compile_options(tfold_cpu_${isa} PRIVATE ${ARGN} -fwrapv
     $<$<NOT:$<CONFIG:Debug>>:${level}>
     $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns -fno-tree-pre
-                           -fno-code-hoisting -fno-tree-sink -fno-split-paths
+                           -fno-code-hoisting -fno-tree-sink -fno-split-paths -fschedule-insns -fsched-pressure
                            --param=vect-epilogues-nomask=0>
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()

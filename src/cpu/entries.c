@@ -13,7 +13,8 @@ tf_patch_t tf_patch_from(const tf_scatter_t *problem, const tf_patch_t *whole, i
     tf_patch_t patch = *whole;
     tf_span_t *inner = problem->batch_inner ? &patch.batch : &patch.along;
     tf_span_t *outer = problem->batch_inner ? &patch.along : &patch.batch;
-    const int64_t row = first / inner->count, column = first % inner->count;
+    const int64_t row = first < inner->count ? 0 : first / inner->count,
+                  column = first - row * inner->count;
     const bool whole_rows = column == 0 && most >= inner->count;
     *outer = (tf_span_t){outer->first + row,
                          whole_rows ? tf_min(most / inner->count, outer->count - row) : 1};
@@ -31,7 +32,8 @@ tf_view_t tf_patch_view(const tf_job_t *job, int arg, const tf_patch_t *patch) {
                        3,
                        {{&operand->slice, patch->slice.first, patch->slice.count, NULL},
                         problem->batch_inner ? batch : along,
-                        problem->batch_inner ? along : batch}};
+                        problem->batch_inner ? along : batch},
+                       false};
 }
 
 tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const int64_t *offsets,
@@ -40,7 +42,8 @@ tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const in
                        tf_type_bytes(tf_job_type(job, arg)),
                        2,
                        {{&job->plan->scatter->operand[arg].slice, slice.first, slice.count, NULL},
-                        {.count = count, .list = offsets}}};
+                        {.count = count, .list = offsets}},
+                       false};
 }
 
 /* True is written as 1. */
@@ -85,44 +88,37 @@ void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, con
     }
 }
 
-void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_patch_t *patch,
-               int64_t entries) {
-    if (!job->plan->desc->md[arg] || tf_patch_cells(patch) * patch->slice.count == 0) return;
+static void expect_patch(tf_upcoming_t *upcoming, int kind, const tf_job_t *job, int arg,
+                         const tf_patch_t *patch, int64_t steps) {
+    if (!job->plan->desc->md[arg]) return;
     const tf_view_t view = tf_patch_view(job, arg, patch);
-    const int64_t bytes = tf_patch_cells(patch) * patch->slice.count * view.element_bytes;
-    upcoming->stream[upcoming->count].step = tf_ceil_div(bytes * TF_CPU_BLOCK_ROWS, entries);
-    if ((upcoming->stream[upcoming->count].data = tf_view_dense(&view))) upcoming->count++;
+    tf_expect(upcoming, kind, tf_view_stretches(&view), steps);
 }
 
-void tf_prefetch_rows(const tf_job_t *job, const tf_patch_t *entries) {
-    static const int args[] = {TFOLD_ARG_INDICES, TFOLD_ARG_UPDATES};
-    for (int i = 0; i < TF_COUNT_OF(args); i++) {
-        const tf_operand_t *operand = &job->plan->scatter->operand[args[i]];
-        const int64_t bytes = tf_type_bytes(tf_job_type(job, args[i]));
-        const int64_t start = tf_address_at(&operand->batch, entries->batch.first);
-        for (int64_t r = 0; r < entries->along.count; r++) {
-            const int64_t row = start + tf_address_at(&operand->along, entries->along.first + r);
-            for (int64_t at = 0; at < entries->batch.count * bytes; at += TF_CPU_VECTOR_BYTES)
-                tf_prefetch(tf_job_data(job, args[i]), (uintptr_t)(row * bytes + at));
-        }
-    }
+void tf_expect_keys(tf_upcoming_t *upcoming, const tf_job_t *job, const tf_patch_t *keys,
+                    int64_t steps, bool with_dst) {
+    if (!job->is_large) return;
+    expect_patch(upcoming, TF_UPCOMING_SRC, job, TFOLD_ARG_SRC, keys, steps);
+    if (with_dst && !job->call->in_place)
+        expect_patch(upcoming, TF_UPCOMING_DST, job, TFOLD_ARG_DST, keys, steps);
 }
 
-tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates) {
+tf_elements_t tf_read_entries(const tf_job_t *job, int arg, const tf_patch_t *tile, void *copy,
+                              tf_upcoming_t *upcoming) {
     const tf_scatter_t *problem = job->plan->scatter;
-    const tf_patch_t all = tf_all_entries(problem);
-    const int64_t cells = tf_patch_cells(tile);
-    const int64_t next =
-        cells + (problem->batch_inner ? tile->along.first * problem->batches + tile->batch.first
-                                      : tile->batch.first * problem->length + tile->along.first);
-    tf_upcoming_t upcoming;
-    upcoming.count = 0;
-    if (next >= problem->entries || problem->entries < TF_CPU_CACHED_BYTES / 8) return upcoming;
-    tf_patch_t patch = tf_patch_from(problem, &all, next, cells);
-    if (with_updates) tf_expect(&upcoming, job, TFOLD_ARG_UPDATES, &patch, cells);
-    patch.slice.count = problem->tuple;
-    tf_expect(&upcoming, job, TFOLD_ARG_INDICES, &patch, cells);
-    return upcoming;
+    const tf_view_t view = tf_patch_view(job, arg, tile);
+    if (job->is_large) {
+        tf_stretches_t next = tf_view_stretches(&view);
+        const int64_t row = tf_address_stride(&problem->operand[arg].along) * view.element_bytes;
+        next.start +=
+            (uintptr_t)(problem->batch_inner && tile->batch.count < tf_entries_per_tile(problem)
+                            ? tile->along.count * row
+                            : next.count * next.pitch);
+        tf_expect(upcoming, arg == TFOLD_ARG_INDICES ? TF_UPCOMING_INDICES : TF_UPCOMING_UPDATES,
+                  next, tf_steps_for(tf_patch_cells(tile)));
+    }
+    const char *data = tf_view_read(job->isa, &view, copy);
+    return (tf_elements_t){data, data == copy ? NULL : tf_job_end(job, arg)};
 }
 
 static void note_bad_indices(const tf_job_t *job, const tf_patch_t *entries, const int64_t *indices,
@@ -142,7 +138,7 @@ static void note_bad_indices(const tf_job_t *job, const tf_patch_t *entries, con
 }
 
 void tf_read_keys(const tf_job_t *job, const tf_patch_t *entries, const tf_patch_t *keys,
-                  int64_t *numbers) {
+                  int64_t *numbers, tf_upcoming_t *upcoming) {
     TF_ALIGNED int64_t tile[TF_CPU_SCATTER_TILE];
     const tf_scatter_t *problem = job->plan->scatter;
     const tfold_data_type_t type = tf_job_type(job, TFOLD_ARG_INDICES);
@@ -151,11 +147,19 @@ void tf_read_keys(const tf_job_t *job, const tf_patch_t *entries, const tf_patch
     const bool wraps = reports && type != TFOLD_U64;
     tf_patch_t tuples = *entries;
     tuples.slice = (tf_span_t){0, problem->tuple};
-    const tf_view_t view = tf_patch_view(job, TFOLD_ARG_INDICES, &tuples);
-    const int64_t *indices =
-        problem->tuple ? tf_view_read_as(job->isa, &view, type == TFOLD_U64 ? TFOLD_S64 : type,
-                                         TFOLD_S64, tile, numbers)
-                       : tile;
+    const int64_t *indices = tile;
+    if (problem->tuple) {
+        const bool is_wide = tf_type_bytes(type) == sizeof *tile;
+        const char *stored =
+            tf_read_entries(job, TFOLD_ARG_INDICES, &tuples, is_wide ? tile : numbers, upcoming)
+                .data;
+        if (is_wide)
+            indices = (const int64_t *)stored;
+        else
+            job->isa->convert(tile, TFOLD_S64, stored, type,
+                              tf_patch_cells(entries) * problem->tuple, true);
+    }
+    tf_prefetch_step(upcoming);
 
     const int64_t batch = entries->batch.first - keys->batch.first;
     tf_key_map_t map = {.rows = entries->batch.count,
@@ -168,6 +172,7 @@ void tf_read_keys(const tf_job_t *job, const tf_patch_t *entries, const tf_patch
         map = (tf_key_map_t){map.columns, map.rows, batch, keys->batch.count, 0, 1, map.invalid};
     if (job->isa->decode_keys(numbers, indices, problem, wraps, &map) && reports)
         note_bad_indices(job, entries, indices, wraps);
+    tf_prefetch_step(upcoming);
 }
 
 /* cells[i] = batch(its batch) + along(its coordinate). */

@@ -3,7 +3,7 @@
 #define TF_CPU_ENTRIES_H
 
 #include "cpu/job.h"
-#include "cpu/view.h"
+#include "cpu/upcoming.h"
 
 /* `count` numbers from `first` on. */
 typedef struct {
@@ -41,14 +41,25 @@ tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const in
 void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, const int64_t *from,
                     int64_t count);
 
-/* Adds an argument's part of a patch, if it is dense, spread over the `entries` of a step. */
-void tf_expect(tf_upcoming_t *upcoming, const tf_job_t *job, int arg, const tf_patch_t *patch,
-               int64_t entries);
-/* Prefetches at once the indices and updates of a patch whose rows lie apart. */
-void tf_prefetch_rows(const tf_job_t *job, const tf_patch_t *entries);
-/* The indices, and `with_updates` the updates, of the tile after `tile`, in the order of entries.
+/* The prefetching steps in a tile of entries: two while it is read, and the rest while it is used.
  */
-tf_upcoming_t tf_expect_entries(const tf_job_t *job, const tf_patch_t *tile, bool with_updates);
+static inline int64_t tf_steps_for(int64_t entries) {
+    return 2 + tf_ceil_div(entries, TF_STEP_ENTRIES);
+}
+
+/* Expects the part of src, and `with_dst` of dst, that a patch of keys has. */
+void tf_expect_keys(tf_upcoming_t *upcoming, const tf_job_t *job, const tf_patch_t *keys,
+                    int64_t steps, bool with_dst);
+
+/* Elements side by side. Nothing at or after `end` may be read, unless that is NULL. */
+typedef struct {
+    const char *data, *end;
+} tf_elements_t;
+
+/* Gives the indices or updates of a tile, where they lie or else in `copy`, and expects the next.
+ */
+tf_elements_t tf_read_entries(const tf_job_t *job, int arg, const tf_patch_t *tile, void *copy,
+                              tf_upcoming_t *upcoming);
 
 /* The most entries that tf_read_keys() takes. */
 static inline int64_t tf_entries_per_tile(const tf_scatter_t *problem) {
@@ -58,7 +69,7 @@ static inline int64_t tf_entries_per_tile(const tf_scatter_t *problem) {
 /* Gives each entry the number of its key among the cells of `keys`, which has every target, or
  * their count for an index that is out of range. Notes the first such index in the job. */
 void tf_read_keys(const tf_job_t *job, const tf_patch_t *entries, const tf_patch_t *keys,
-                  int64_t *numbers);
+                  int64_t *numbers, tf_upcoming_t *upcoming);
 /* Each entry's coordinate along the axis. */
 void tf_list_coordinates(const tf_scatter_t *problem, const tf_patch_t *entries, int64_t *along);
 /* The offset of each cell's slice in an operand. */

@@ -12,12 +12,16 @@ static void fill_tasks(const void *context, int64_t first, int64_t end, int work
     const tf_fill_phase_t *phase = job->phase;
     const int64_t start = first * TASK_ELEMENTS,
                   count = tf_min(end * TASK_ELEMENTS, phase->count) - start;
-    const tf_view_t to = {
-        tf_job_data(job, phase->arg), phase->element_bytes, 1, {{&phase->to, start, count, NULL}}};
+    const tf_view_t to = {tf_job_data(job, phase->arg),
+                          phase->element_bytes,
+                          1,
+                          {{&phase->to, start, count, NULL}},
+                          job->streams};
     const tf_view_t from = {tf_job_data(job, TFOLD_ARG_SRC),
                             phase->element_bytes,
                             1,
-                            {{&phase->from, start, count, NULL}}};
+                            {{&phase->from, start, count, NULL}},
+                            false};
     tf_view_assign(job->isa, &to, phase->copies ? &from : NULL, phase->bits);
 }
 

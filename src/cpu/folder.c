@@ -26,6 +26,22 @@ static tf_tile_kernel_t *find_variant(const tf_fold_kernels_t *kernels, tfold_da
     }
 }
 
+void tf_clear_lanes(const tf_folder_t *folder, tf_planes_t acc, int64_t lanes) {
+    tf_tile_t tile = tf_one_group(acc, acc.data, NULL, lanes);
+    tile.fresh = true;
+    folder->converted(&tile, &folder->options);
+}
+
+static void find_empty_bin(tf_folder_t *folder) {
+    TF_ALIGNED uint64_t planes[TF_MAX_BIN_PLANES][TF_CPU_VECTOR_BYTES];
+    const tf_cpu_fold_t *fold = folder->fold;
+    tf_clear_lanes(folder, (tf_planes_t){(char *)planes, sizeof *planes}, 1);
+    /* A word of 4 bytes is there twice, which serves either byte order. */
+    for (int k = 0; k < fold->planes; k++) folder->empty[k] = planes[k][0];
+    folder->unreached =
+        fold->op.fold == TF_FOLD_SUM ? (uint64_t)1 << (8 * fold->word_bytes - 1) : folder->empty[0];
+}
+
 tfold_status_t tf_folder_init(tf_folder_t *folder, const tf_isa_t *isa, const tf_cpu_fold_t *fold,
                               int64_t count) {
     const tf_op_t *op = &fold->op;
@@ -46,22 +62,18 @@ tfold_status_t tf_folder_init(tf_folder_t *folder, const tf_isa_t *isa, const tf
                       .options.f64 = {op->flags, op->worst, (uint64_t)count, op->p, op->eps,
                                       op->eps_root, op->correction},
                       .options.blocks = op->own ? tf_own_blocks(op->own, isa) : NULL,
-                      .options.own_word_bytes = fold->word_bytes};
+                      .options.own_word_bytes = fold->word_bytes,
+                      .options.own_input_bytes = (int)tf_type_bytes(op->value)};
+    if (kernels->fill_bins) find_empty_bin(folder);
     return TFOLD_SUCCESS;
-}
-
-static int64_t largest(const int64_t *offsets, int64_t count) {
-    int64_t most = INT64_MIN;
-    for (int64_t i = 0; i < count; i++) most = tf_max(most, offsets[i]);
-    return most;
 }
 
 /* Whether the idle lanes of the last unit would be read from beyond the tensor. */
 static bool overruns(const tf_folder_t *folder, const tf_tile_t *tile, const char *end) {
-    const int64_t lanes = (tile->lanes + folder->fold->unit - 1) & -folder->fold->unit;
+    const int64_t lanes = tf_whole_units(folder, tile->lanes);
     if (!end || lanes == tile->lanes || tile->rows == 0) return false;
     const int64_t reach =
-        largest(tile->row, tile->rows) + largest(tile->group, tile->groups) + lanes;
+        tf_largest(tile->row, tile->rows) + tf_largest(tile->group, tile->groups) + lanes;
     return reach * folder->element_bytes > end - tile->source;
 }
 
@@ -78,30 +90,60 @@ static void convert_rows(const tf_folder_t *folder, char *values, const char *so
     }
 }
 
+/* What a kernel would have prefetched while it folded these rows and lanes of one group. */
+static void prefetch_for_part(const tf_folder_t *folder, const tf_tile_t *tile, const char *source,
+                              int64_t first, int64_t rows, int64_t lane, int64_t lanes) {
+    const int64_t bytes = folder->element_bytes;
+    for (int64_t r = first; tile->later && r < first + rows; r++)
+        tf_prefetch_range(source, (uintptr_t)((tile->later[r] + lane) * bytes) + tile->ahead,
+                          lanes * bytes);
+    if (!tile->later && tile->ahead)
+        tf_prefetch_range(
+            NULL,
+            tf_stream_ahead(tile, source - tile->source + (tile->row[first] + lane * rows) * bytes),
+            rows * lanes * bytes >> tile->ahead_shift);
+}
+
 /* Takes whole blocks of rows, so that it adds in the same order as a kernel that converts. */
 static void fold_converted(const tf_folder_t *folder, const tf_tile_t *tile, int64_t g) {
     enum { BYTES = TF_CPU_PACK_TILE_BYTES / 2, MAX_ROWS = BYTES / TF_CPU_VECTOR_BYTES };
     TF_ALIGNED char values[BYTES];
     int64_t row[MAX_ROWS];
-    const int64_t zero = 0, capacity = BYTES / folder->value_bytes;
+    const int64_t capacity = BYTES / folder->value_bytes;
     const int64_t pitch =
-        tf_min(tf_round_up(tile->lanes, folder->fold->unit), capacity / TF_CPU_BLOCK_ROWS);
+        tf_min(tf_whole_units(folder, tile->lanes), capacity / TF_CPU_LONG_BLOCK_ROWS);
     const int64_t batch =
-        tf_min(tf_min(capacity / pitch, MAX_ROWS) & -TF_CPU_BLOCK_ROWS, tile->rows);
+        tf_min(tf_min(capacity / pitch, MAX_ROWS) & -TF_CPU_LONG_BLOCK_ROWS, tile->rows);
     for (int64_t r = 0; r < batch; r++) row[r] = r * pitch;
-    tf_tile_t part = {.source = values, .row = row, .group = &zero, .groups = 1};
+    const char *source = tile->source + tile->group[g] * folder->element_bytes;
+    tf_tile_t part = tf_one_group(tile->acc, values, row, 0);
+    part.group_pitch = tile->group_pitch;
     for (int64_t first = 0; first < tile->rows; first += batch) {
         part.fresh = tile->fresh && first == 0;
         part.rows = tf_min(batch, tile->rows - first);
         part.position = tile->position + first;
+        part.slot = tile->slot ? tile->slot + first : NULL;
         for (int64_t lane = 0; lane < tile->lanes; lane += pitch) {
             part.acc = tf_planes_at(folder, tile->acc, g * tile->group_pitch + lane);
             part.lanes = tf_min(pitch, tile->lanes - lane);
-            convert_rows(folder, values,
-                         tile->source + (tile->group[g] + lane) * folder->element_bytes,
-                         tile->row + first, part.rows, part.lanes, pitch);
+            prefetch_for_part(folder, tile, source, first, part.rows, lane, part.lanes);
+            convert_rows(folder, values, source + lane * folder->element_bytes, tile->row + first,
+                         part.rows, part.lanes, pitch);
             folder->converted(&part, &folder->options);
         }
+    }
+}
+
+void tf_sort_blocks(int64_t *row, int64_t *position, int64_t rows) {
+    for (int64_t r = 1; r < rows; r++) {
+        const int64_t offset = row[r], key = position[r];
+        int64_t place = r;
+        for (; place % TF_CPU_BLOCK_ROWS && position[place - 1] > key; place--) {
+            row[place] = row[place - 1];
+            position[place] = position[place - 1];
+        }
+        row[place] = offset;
+        position[place] = key;
     }
 }
 

@@ -8,6 +8,8 @@
 /* For a tile on the stack. */
 #define TF_ALIGNED _Alignas(TF_CPU_VECTOR_BYTES)
 
+#define TF_MAX_BIN_PLANES 3
+
 typedef struct {
     const tf_cpu_fold_t *fold;
     const tf_isa_t *isa;
@@ -16,12 +18,38 @@ typedef struct {
     tf_tile_kernel_t *stored, *converted;
     int64_t element_bytes, value_bytes;
     tf_options_t options;
+    /* The identity's words, and what takes the place of the first in bins that keep no count. */
+    uint64_t empty[TF_MAX_BIN_PLANES], unreached;
 } tf_folder_t;
 
 /* `count` is the number of elements in each of a reduction's outputs. */
 tfold_status_t tf_folder_init(tf_folder_t *folder, const tf_isa_t *isa, const tf_cpu_fold_t *fold,
                               int64_t count);
 
+/* A tile of one group at offset 0. The caller sets the rest. */
+static inline tf_tile_t tf_one_group(tf_planes_t acc, const void *source, const int64_t *row,
+                                     int64_t lanes) {
+    static const int64_t zero = 0;
+    return (tf_tile_t){
+        .acc = acc, .source = source, .row = row, .group = &zero, .groups = 1, .lanes = lanes};
+}
+
+static inline int64_t tf_whole_units(const tf_folder_t *folder, int64_t lanes) {
+    return (lanes + folder->fold->unit - 1) & -folder->fold->unit;
+}
+
+/* Of at least one. */
+static inline int64_t tf_largest(const int64_t *offsets, int64_t count) {
+    int64_t most = offsets[count - 1];
+    for (int64_t i = 0; i + 1 < count; i += 2)
+        most = tf_max(most, tf_max(offsets[i], offsets[i + 1]));
+    return most;
+}
+
+/* Gives whole units the identity. */
+void tf_clear_lanes(const tf_folder_t *folder, tf_planes_t acc, int64_t lanes);
+/* Orders the rows of each block by rising position. */
+void tf_sort_blocks(int64_t *row, int64_t *position, int64_t rows);
 /* Folds a tile of stored elements. It reads nothing at or after `end`, unless that is NULL. */
 void tf_fold_tile(const tf_folder_t *folder, const tf_tile_t *tile, const char *end);
 /* Merges `count` runs of `lanes` accumulators, `pitch` lanes apart, into the first, as a tree. */

@@ -1,326 +1,267 @@
-/* Runs the phases that fold, or fetch from, the segments of sorted records. */
+/* Runs the phase that folds, or fetches from, the segments of sorted records. A segment is the
+ * records of one key. */
 #include "cpu/settle.h"
+#include "cpu/sorted.h"
 
-/* Records whose keys, coordinates and offsets are listed together. */
-#define LISTED_RECORDS (2 * TF_CPU_WINDOW_ROWS)
-/* Room for a tile of a built-in fold, which has at most two planes. */
-#define PLANES_BYTES (2 * (TF_CPU_SCATTER_TILE * 8 + 2 * TF_CPU_VECTOR_BYTES))
+#define LISTED TF_CPU_CHUNK_ROWS
+
+/* Prefolded windows, the listed record that comes before them, and its segment. */
+typedef struct {
+    int64_t after, segment, first, count;
+} windows_t;
 
 typedef struct {
     const tf_job_t *job;
     const tf_cpu_gather_phase_t *phase;
-    const uint64_t *records;
+    tf_sorted_t sorted;
     tf_patch_t keys;
-    /* The first element of the updates' slice at offset 0, if slices are dense, and their end. */
-    const char *dense, *end;
-    /* Those of src and dst that are dense in the order of the keys. */
-    tf_upcoming_t dense_keys;
-    bool prefetches;
-    /* The lists describe records [listed, listed_end), none of them at or after `limit`. */
-    int64_t listed, listed_end, limit, prefetched;
-    int64_t key[LISTED_RECORDS], along[LISTED_RECORDS], offset[LISTED_RECORDS];
+    /* Where src and dst start, if they are worth prefetching and dense in the order of the keys. */
+    const char *src, *dst;
+    /* The records that are left, and the first key that has not been written. */
+    int64_t next, limit, next_key;
+    /* The records outside prefolded windows. */
+    tf_record_list_t list;
+    int64_t window_runs;
+    windows_t windows[LISTED / TF_CPU_WINDOW_ROWS + 2];
+    /* Segment i has the listed records from start[i] to start[i + 1]. */
+    int64_t segments, key[LISTED + 1], start[LISTED + 1], length[LISTED];
+    /* Each listed record's segment, counted from the start of its step. */
+    int64_t slot[LISTED];
 } reader_t;
 
-static int64_t key_at(const reader_t *reader, int64_t i) {
-    return (int64_t)(reader->records[i] >> reader->phase->sorted.payload_bits);
-}
-
-/* The first record in [first, end) whose key is at least `key`, or `end`. */
-static int64_t find_key(const reader_t *reader, int64_t key, int64_t first, int64_t end) {
-    while (first < end) {
-        const int64_t middle = first + (end - first) / 2;
-        if (key_at(reader, middle) < key)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    return first;
-}
-
-static void open_reader(reader_t *reader, const tf_job_t *job) {
-    const int64_t zero = 0;
-    reader->job = job;
-    reader->phase = job->phase;
-    reader->records = (const uint64_t *)(tf_job_data(job, reader->phase->sorted.arg) +
-                                         reader->phase->sorted.offset);
-    reader->keys = tf_all_keys(job->plan->scatter);
-    const tf_view_t slice = tf_listed_view(job, TFOLD_ARG_UPDATES, reader->keys.slice, &zero, 1);
-    reader->dense = tf_view_dense(&slice);
-    reader->end = tf_job_end(job, TFOLD_ARG_UPDATES);
-    reader->listed = reader->listed_end = reader->dense_keys.count = 0;
-    reader->prefetches = reader->dense && tf_scatter_bytes(job) >= 2 * TF_CPU_CACHED_BYTES;
-    if (!reader->prefetches) return;
-    tf_expect(&reader->dense_keys, job, TFOLD_ARG_DST, &reader->keys, 1);
-    if (!job->call->in_place) tf_expect(&reader->dense_keys, job, TFOLD_ARG_SRC, &reader->keys, 1);
-}
-
-static void list_records(reader_t *reader, int64_t first) {
-    const tf_scatter_t *problem = reader->job->plan->scatter;
-    const int64_t count = tf_min(LISTED_RECORDS, reader->limit - first);
-    reader->listed = first;
-    reader->listed_end = first + count;
-    reader->prefetched = 0;
-    reader->job->isa->split_records(reader->key, reader->along, reader->records + first, count,
-                                    reader->phase->sorted.payload_bits, 0);
-    tf_list_offsets(problem, &problem->operand[TFOLD_ARG_UPDATES], &reader->keys, reader->key,
-                    reader->along, count, reader->offset);
-}
-
-/* Gives the place in the lists of records [first, end). */
-static int64_t ensure_listed(reader_t *reader, int64_t first, int64_t end) {
-    if (first < reader->listed || end > reader->listed_end) list_records(reader, first);
-    return first - reader->listed;
-}
-
-/* The end of the segment that starts at `first`. */
-static int64_t segment_end(reader_t *reader, int64_t first) {
-    const int64_t key = key_at(reader, first),
-                  near = tf_min(first + TF_CPU_WINDOW_ROWS, reader->limit);
-    int64_t end = first + 1;
-    while (end < near && key_at(reader, end) == key) end++;
-    return end < near ? end : find_key(reader, key + 1, end, reader->limit);
-}
-
-static void fold_strided(const reader_t *reader, tf_tile_t tile, tf_span_t slice) {
-    TF_ALIGNED char copy[TF_CPU_PACK_TILE_BYTES + TF_CPU_VECTOR_BYTES * 2];
-    int64_t row[TF_CPU_LISTED_ROWS];
-    const tf_folder_t *folder = reader->job->folder;
-    const int64_t room = TF_CPU_PACK_TILE_BYTES / folder->element_bytes / slice.count;
-    const int64_t batch = tf_min(tf_min(room & -TF_CPU_BLOCK_ROWS, TF_CPU_LISTED_ROWS), tile.rows);
-    for (int64_t r = 0; r < batch; r++) row[r] = r * slice.count;
-    tf_tile_t part = tile;
-    part.row = row;
-    for (int64_t first = 0; first < tile.rows; first += batch, part.fresh = false) {
-        part.rows = tf_min(batch, tile.rows - first);
-        part.position = tile.position + first;
-        const tf_view_t view =
-            tf_listed_view(reader->job, TFOLD_ARG_UPDATES, slice, tile.row + first, part.rows);
-        part.source = tf_view_read(reader->job->isa, &view, copy);
-        tf_fold_tile(folder, &part, part.source == copy ? NULL : reader->end);
-    }
-}
-
-/* The hardware follows a long slice by itself, once it has seen its start. */
-static void prefetch_up_to(reader_t *reader, int64_t end, const char *source, int64_t bytes) {
-    const int64_t element_bytes = reader->job->folder->element_bytes;
-    end = tf_min(end, reader->listed_end - reader->listed);
-    for (int64_t i = reader->prefetched; i < end; i++) {
-        const char *row = source + reader->offset[i] * element_bytes;
-        for (int64_t at = 0; at < bytes; at += TF_CPU_VECTOR_BYTES) __builtin_prefetch(row + at);
-        __builtin_prefetch(row + bytes - 1);
-    }
-    reader->prefetched = tf_max(reader->prefetched, end);
-}
-
-/* Folds part of the slices of records [first, end), which fit the lists. */
-static void fold_records(reader_t *reader, int64_t first, int64_t end, tf_span_t slice,
-                         tf_planes_t acc, bool fresh) {
-    static const int64_t one_group = 0;
-    const tf_folder_t *folder = reader->job->folder;
-    const int64_t at = ensure_listed(reader, first, end);
-    tf_tile_t tile = {.acc = acc,
-                      .fresh = fresh,
-                      .row = reader->offset + at,
-                      .position = reader->along + at,
-                      .group = &one_group,
-                      .rows = end - first,
-                      .groups = 1,
-                      .lanes = slice.count};
-    if (!reader->dense && end > first) {
-        fold_strided(reader, tile, slice);
-        return;
-    }
-    tile.source = reader->dense ? reader->dense + slice.first * folder->element_bytes : reader->end;
-    const int64_t bytes = tf_min(slice.count * folder->element_bytes, TF_CPU_PREFETCH_BYTES / 8);
-    const int64_t ahead =
-        tf_min(TF_CPU_PREFETCH_BYTES >> tf_ceil_log2(bytes), TF_CPU_PREFETCH_ROWS);
-    const int64_t step = tf_max(TF_CPU_BLOCK_ROWS, ahead / 2);
-    reader->prefetched = tf_max(reader->prefetched, at);
-    int64_t done = 0;
-    do {
-        tile.rows = tf_min(step, end - first - done);
-        if (reader->prefetches)
-            prefetch_up_to(reader, at + done + tile.rows + ahead, tile.source, bytes);
-        tf_fold_tile(folder, &tile, reader->end);
-        tile.fresh = false;
-        tile.row += tile.rows;
-        tile.position += tile.rows;
-    } while ((done += tile.rows) < end - first);
-}
-
-/* The lanes that a tile has room for. */
-static int64_t tile_lanes(const tf_folder_t *folder) {
-    if (!folder) return TF_CPU_SCATTER_TILE;
-    const int64_t pitch = tf_planes_in(NULL, PLANES_BYTES, folder->fold->planes).pitch;
-    return tf_min(TF_CPU_SCATTER_TILE, pitch / folder->fold->word_bytes);
-}
-
-/* The most of a slice that one step folds. */
-static int64_t step_lanes(const reader_t *reader) {
-    const tf_folder_t *folder = reader->job->folder;
-    return tf_min(tile_lanes(folder), reader->dense || !folder ? INT64_MAX : TF_CPU_PACKED_LANES);
-}
-
-static tf_planes_t window_planes(const reader_t *reader, int64_t window, int64_t lane) {
-    const tf_folder_t *folder = reader->job->folder;
-    char *const scratch = tf_job_data(reader->job, TFOLD_ARG_SCRATCHPAD);
-    return tf_planes_at(folder, tf_chunk_planes(folder, scratch, &reader->phase->windows, window),
-                        lane);
-}
-
-static void window_tasks(const void *context, int64_t first, int64_t end, int worker) {
-    (void)worker;
-    reader_t reader;
-    open_reader(&reader, context);
-    const tf_scatter_t *problem = reader.job->plan->scatter;
-    for (int64_t window = first; window < end; window++) {
-        const int64_t start = window * TF_CPU_WINDOW_ROWS, key = key_at(&reader, start);
-        reader.limit = start + TF_CPU_WINDOW_ROWS;
-        if (key == problem->keys || key != key_at(&reader, reader.limit - 1)) continue;
-        for (int64_t lane = 0; lane < problem->width; lane += step_lanes(&reader)) {
-            const tf_span_t slice = {lane, tf_min(step_lanes(&reader), problem->width - lane)};
-            fold_records(&reader, start, reader.limit, slice, window_planes(&reader, window, lane),
-                         true);
+/* Gives the record after the last that it has listed or passed. */
+static int64_t list_records(reader_t *reader) {
+    const tf_sorted_t *sorted = &reader->sorted;
+    tf_record_list_t *list = &reader->list;
+    int64_t first = reader->next, end = first;
+    list->count = reader->window_runs = 0;
+    while (end < reader->limit && list->count + end - first + TF_CPU_WINDOW_ROWS <= LISTED) {
+        const int64_t window = end / TF_CPU_WINDOW_ROWS;
+        if (!tf_is_prefolded(sorted, window, reader->limit)) {
+            end = tf_min((window + 1) * TF_CPU_WINDOW_ROWS, reader->limit);
+            continue;
         }
+        tf_append_records(reader->job, sorted, list, first, end);
+        const int64_t last = tf_find_key(sorted, tf_key_at(sorted, end) + 1, end, reader->limit) /
+                             TF_CPU_WINDOW_ROWS;
+        /* An `update` folds no windows, and wants their last record in place of the one before. */
+        if (!reader->job->folder) {
+            list->count--;
+            tf_append_records(reader->job, sorted, list, last * TF_CPU_WINDOW_ROWS - 1,
+                              last * TF_CPU_WINDOW_ROWS);
+        }
+        reader->windows[reader->window_runs++] =
+            (windows_t){list->count - 1, 0, window, last - window};
+        first = end = last * TF_CPU_WINDOW_ROWS;
+    }
+    tf_append_records(reader->job, sorted, list, first, end);
+    tf_locate_records(reader->job, list, list->count + TF_CPU_MAX_ROWS_AHEAD);
+    return end;
+}
+
+/* Without branches, since the lengths are unforeseeable. */
+static void find_segments(reader_t *reader) {
+    const int64_t count = reader->list.count, mask = reader->phase->step_keys - 1;
+    int64_t segment = -1, previous = -1;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t key = reader->list.key[i];
+        reader->start[segment + 1] = i;
+        segment += key != previous;
+        reader->key[segment] = previous = key;
+        reader->slot[i] = segment & mask;
+    }
+    reader->segments = segment + 1;
+    reader->start[reader->segments] = count;
+}
+
+/* The last segment may go on, so it is left for the next list, as are those that the kernel
+ * prefetches. */
+static void list_segments(reader_t *reader) {
+    const int64_t end = list_records(reader);
+    find_segments(reader);
+    if (end == reader->limit) {
+        reader->next = end;
+    } else {
+        const int64_t spared = tf_rows_ahead(reader->job, reader->keys.slice.count);
+        do reader->segments--;
+        while (reader->start[reader->segments] > reader->list.count - spared);
+        reader->next =
+            tf_find_key(&reader->sorted, reader->key[reader->segments], reader->next, end);
+    }
+    for (int64_t i = 0; i < reader->segments; i++)
+        reader->length[i] = reader->start[i + 1] - reader->start[i];
+    for (int64_t run = 0, segment = 0; run < reader->window_runs; run++) {
+        windows_t *windows = &reader->windows[run];
+        while (segment < reader->segments && reader->start[segment + 1] <= windows->after)
+            segment++;
+        windows->segment = segment;
+        if (segment < reader->segments)
+            reader->length[segment] += windows->count * TF_CPU_WINDOW_ROWS;
     }
 }
 
-void tf_run_fold_windows(const tf_job_t *job) {
-    const tf_cpu_gather_phase_t *phase = job->phase;
-    tf_job_spread(job, (tf_work_t){.tasks = phase->windows.chunks,
-                                   .bytes = tf_scatter_bytes(job),
-                                   .run = window_tasks});
+static int64_t element_bytes(const reader_t *reader) {
+    return tf_type_bytes(tf_job_type(reader->job, TFOLD_ARG_DST));
 }
 
-/* It may write a unit of lanes too many, where the next segment then starts afresh. */
-static void fold_segment(reader_t *reader, int64_t first, int64_t end, tf_span_t slice,
-                         tf_planes_t acc) {
-    const tf_folder_t *folder = reader->job->folder;
-    const int64_t window = (first + TF_CPU_WINDOW_ROWS - 1) / TF_CPU_WINDOW_ROWS,
-                  end_window = end / TF_CPU_WINDOW_ROWS;
-    if (window >= end_window) {
-        fold_records(reader, first, end, slice, acc, true);
-        return;
-    }
-    const tf_planes_t windows = window_planes(reader, window, slice.first);
-    tf_merge_runs(folder, windows, tf_round_up(slice.count, folder->fold->unit),
-                  end_window - window, reader->phase->windows.pitch * folder->fold->planes);
-    /* Each part has its own accumulators, since positions must rise within one. */
-    TF_ALIGNED char other[PLANES_BYTES];
-    const tf_planes_t before = {other, acc.pitch};
-    tf_copy_planes(folder, acc, windows, slice.count);
-    fold_records(reader, end_window * TF_CPU_WINDOW_ROWS, end, slice, acc, false);
-    fold_records(reader, first, window * TF_CPU_WINDOW_ROWS, slice, before, true);
-    folder->kernels->merge(acc, before.data, slice.count, 1, 0, &folder->options);
+static bool has_short_slices(const reader_t *reader) {
+    return reader->keys.slice.count * element_bytes(reader) < TF_CPU_STREAMED_PIECE_BYTES;
 }
 
-/* Keys that updates have reached, and their records: those of key i end where i + 1's start. */
-typedef struct {
-    int64_t count, key[TF_CPU_SCATTER_TILE / 4], start[TF_CPU_SCATTER_TILE / 4 + 1];
-} segments_t;
-
-/* Gives each lane of each segment the segment's length, as a word. */
-static void spread_counts(const tf_job_t *job, const segments_t *segments, int64_t lanes,
-                          char *counts, int64_t word) {
-    for (int64_t i = 0; i < segments->count; i++)
-        job->isa->fill(counts + i * lanes * word,
-                       (uint64_t)(segments->start[i + 1] - segments->start[i]), lanes, word);
+/* Starts the keys that lie between the segments; with short slices, all at once. */
+static void start_gaps(reader_t *reader, const int64_t *key, int64_t count) {
+    const bool is_short = has_short_slices(reader);
+    const bool has_gaps = key[count - 1] + 1 - reader->next_key > count;
+    for (int64_t i = is_short ? count - 1 : 0; has_gaps && i < count;
+         reader->next_key = key[i++] + 1)
+        tf_start_keys(reader->job, &reader->keys, reader->next_key, key[i] - reader->next_key,
+                      !is_short);
+    reader->next_key = key[count - 1] + 1;
 }
 
-static void fetch_last(reader_t *reader, const segments_t *segments, const tf_keys_t *keys) {
+static void fetch_last(const reader_t *reader, tf_span_t step) {
+    int64_t from[LISTED], to[LISTED];
     const tf_job_t *job = reader->job;
     const tf_scatter_t *problem = job->plan->scatter;
-    for (int64_t i = 0; i < segments->count; i++)
-        reader->along[i] = (int64_t)reader->records[segments->start[i + 1] - 1] -
-                           (segments->key[i] << reader->phase->sorted.payload_bits);
-    tf_list_offsets(problem, &problem->operand[TFOLD_ARG_UPDATES], &reader->keys, segments->key,
-                    reader->along, segments->count, reader->offset);
-    tf_list_offsets(problem, &problem->operand[TFOLD_ARG_DST], &reader->keys, segments->key, NULL,
-                    segments->count, reader->key);
-    tf_copy_slices(job, keys->patch.slice, reader->key, reader->offset, segments->count);
+    for (int64_t i = 0; i < step.count; i++)
+        from[i] = reader->list.offset[reader->start[step.first + i + 1] - 1];
+    tf_list_offsets(problem, &problem->operand[TFOLD_ARG_DST], &reader->keys,
+                    reader->key + step.first, NULL, step.count, to);
+    tf_copy_slices(job, reader->keys.slice, to, from, step.count);
 }
 
-/* A key's old value and its place in dst arrive while its segment is folded. */
-static void prefetch_key(const reader_t *reader, int64_t key, tf_span_t slice) {
-    const int64_t bytes = reader->job->folder->element_bytes;
-    const uintptr_t start = (uintptr_t)((key * reader->keys.slice.count + slice.first) * bytes);
-    for (int i = 0; i < reader->dense_keys.count; i++)
-        for (int64_t at = 0; at < slice.count * bytes; at += TF_CPU_VECTOR_BYTES)
-            tf_prefetch(reader->dense_keys.stream[i].data, start + (uintptr_t)at);
+static void fold_records(const reader_t *reader, int64_t first, int64_t end, tf_planes_t acc,
+                         const int64_t *slot) {
+    const tf_slices_t slices = {.acc = acc,
+                                .pitch = reader->phase->pitch,
+                                .slot = slot ? slot + first : NULL,
+                                .position = reader->list.along + first,
+                                .count = end - first,
+                                .slice = reader->keys.slice};
+    if (end > first) tf_fold_listed_slices(reader->job, &slices, reader->list.offset + first);
 }
 
-static void write_segments(reader_t *reader, const segments_t *segments, tf_span_t slice) {
-    TF_ALIGNED char planes[PLANES_BYTES];
-    TF_ALIGNED char counts[TF_CPU_SCATTER_TILE * 8];
-    const tf_job_t *job = reader->job;
-    const tf_folder_t *folder = job->folder;
-    const tf_keys_t keys = {
-        {reader->keys.batch, reader->keys.along, slice}, segments->key, segments->count};
-    const tf_descriptor_t *desc = job->plan->desc;
-    if (desc->md[TFOLD_ARG_DST_COUNT] || desc->own || (job->plan->scatter->op.flags & TF_MEAN))
-        spread_counts(job, segments, slice.count, counts,
-                      folder ? tf_type_bytes(folder->fold->op.position) : 8);
-    if (!folder) {
-        fetch_last(reader, segments, &keys);
-        tf_write_keys(job, TFOLD_ARG_DST_COUNT, &keys, counts, TFOLD_S64, NULL);
-        return;
+/* In blocks, which keeps the chain of additions short, and with its windows. */
+static void fold_long_segment(const reader_t *reader, int64_t segment, tf_planes_t acc) {
+    TF_ALIGNED char planes[TF_CPU_ACC_TILE_BYTES];
+    const tf_folder_t *folder = reader->job->folder;
+    const tf_planes_t part = {planes, acc.pitch};
+    const tf_span_t slice = reader->keys.slice;
+    tf_clear_lanes(folder, part, slice.count);
+    fold_records(reader, reader->start[segment], reader->start[segment + 1], part, NULL);
+    folder->kernels->merge(acc, planes, slice.count, 1, 0, &folder->options);
+    for (const windows_t *run = reader->windows; run < reader->windows + reader->window_runs;
+         run++) {
+        if (run->segment != segment) continue;
+        const tf_planes_t windows = tf_window_planes(reader->job, run->first, slice.first);
+        tf_merge_runs(folder, windows, tf_whole_units(folder, slice.count), run->count,
+                      reader->phase->windows.pitch * folder->fold->planes);
+        tf_copy_planes(folder, part, windows, slice.count);
+        folder->kernels->merge(acc, planes, slice.count, 1, 0, &folder->options);
     }
-    const tf_planes_t acc = tf_planes_in(planes, sizeof planes, folder->fold->planes);
-    for (int64_t i = 0; i < segments->count; i++) {
-        prefetch_key(reader, segments->key[i], slice);
-        fold_segment(reader, segments->start[i], segments->start[i + 1], slice,
-                     tf_planes_at(folder, acc, i * slice.count));
+}
+
+/* Short segments go record by record, with no branch between them. */
+static void fold_step(const reader_t *reader, tf_span_t step, tf_planes_t acc) {
+    const tf_folder_t *folder = reader->job->folder;
+    int64_t first = reader->start[step.first];
+    tf_clear_lanes(folder, acc, step.count * reader->phase->pitch);
+    for (int64_t i = 0, segment = step.first; i < step.count; i++, segment++) {
+        if (reader->length[segment] < TF_CPU_LONG_SEGMENT) continue;
+        fold_records(reader, first, reader->start[segment], acc, reader->slot);
+        fold_long_segment(reader, segment, tf_planes_at(folder, acc, i * reader->phase->pitch));
+        first = reader->start[segment + 1];
     }
-    tf_settle(job, &keys, acc, counts);
+    fold_records(reader, first, reader->start[step.first + step.count], acc, reader->slot);
 }
 
-/* Starts the keys from `first` on that lie between the segments; with short slices, all at once. */
-static void start_gaps(const tf_job_t *job, const tf_patch_t *whole, const segments_t *segments,
-                       int64_t first, int64_t lanes) {
-    const bool is_short = lanes < TF_CPU_SCATTER_TILE / 16;
-    for (int64_t i = is_short ? segments->count - 1 : 0; i < segments->count;
-         first = segments->key[i++] + 1)
-        if (segments->key[i] > first) tf_start_keys(job, whole, first, segments->key[i] - first);
+/* Memory has been idle while the last step was written, so it has room for this many lines. */
+static void prefetch_keys(const reader_t *reader, tf_span_t step) {
+    const tf_span_t slice = reader->keys.slice;
+    const int64_t bytes = element_bytes(reader), pitch = reader->job->plan->scatter->width * bytes;
+    const int64_t *key = reader->key + step.first,
+                  span = key[step.count - 1] + 1 - reader->next_key;
+    const bool whole_span = pitch == slice.count * bytes && span <= 4 * step.count &&
+                            (span == step.count || !reader->job->call->in_place);
+    const int64_t length = whole_span ? span * pitch : slice.count * bytes;
+    for (int64_t i = 0; i < (whole_span ? 1 : step.count); i++) {
+        const uintptr_t start =
+            (uintptr_t)((whole_span ? reader->next_key : key[i]) * pitch + slice.first * bytes);
+        if (reader->src) tf_prefetch_range(reader->src, start, length);
+        if (reader->dst) tf_prefetch_range(reader->dst, start, length);
+    }
 }
 
-static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key, tf_span_t band) {
+static void write_step(const reader_t *reader, tf_span_t step, tf_planes_t acc) {
     const tf_job_t *job = reader->job;
-    const tf_patch_t whole = {reader->keys.batch, reader->keys.along, band};
-    const int64_t entries = job->plan->scatter->entries,
-                  lanes = tf_min(band.count, step_lanes(reader));
-    segments_t segments;
-    const int64_t most = tf_min(tile_lanes(job->folder) / lanes, TF_COUNT_OF(segments.key));
-    int64_t next = find_key(reader, first_key, 0, entries);
-    reader->limit = find_key(reader, end_key, next, entries);
-    while (next < reader->limit) {
-        for (segments.count = 0; segments.count < most && next < reader->limit; segments.count++) {
-            segments.key[segments.count] = key_at(reader, next);
-            segments.start[segments.count] = next;
-            next = segment_end(reader, next);
+    const tf_span_t band = reader->keys.slice;
+    const int64_t *key = reader->key + step.first;
+    tf_keys_t keys = {
+        .patch = reader->keys, .list = key, .listed = step.count, .all_reached = true};
+    if (job->plan->scatter->batches == 1 && key[step.count - 1] - *key < step.count) {
+        keys.patch.along = (tf_span_t){*key, step.count};
+        keys.list = NULL;
+    }
+    for (int64_t lane = 0; lane < band.count; lane += TF_CPU_SCATTER_TILE) {
+        keys.patch.slice =
+            (tf_span_t){band.first + lane, tf_min(TF_CPU_SCATTER_TILE, band.count - lane)};
+        if (!job->folder) {
+            tf_write_counts(job, &keys, reader->length + step.first);
+            continue;
         }
-        segments.start[segments.count] = next;
-        const int64_t span = segments.key[segments.count - 1] + 1 - first_key;
-        if (span > segments.count) start_gaps(job, &whole, &segments, first_key, band.count);
-        first_key += span;
-        for (int64_t lane = 0; lane < band.count; lane += lanes)
-            write_segments(reader, &segments,
-                           (tf_span_t){band.first + lane, tf_min(lanes, band.count - lane)});
+
+        tf_settle(job, &keys, tf_planes_at(job->folder, acc, lane), reader->phase->pitch,
+                  reader->length + step.first);
     }
-    tf_start_keys(job, &whole, first_key, end_key - first_key);
+}
+
+static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key) {
+    TF_ALIGNED char planes[TF_CPU_ACC_TILE_BYTES];
+    const tf_job_t *job = reader->job;
+    const int64_t entries = job->plan->scatter->entries, most = reader->phase->step_keys;
+    const tf_planes_t acc =
+        tf_planes_in(planes, sizeof planes, job->folder ? job->folder->fold->planes : 1);
+    reader->next_key = first_key;
+    reader->next = tf_find_key(&reader->sorted, first_key, 0, entries);
+    reader->limit = tf_find_key(&reader->sorted, end_key, reader->next, entries);
+    while (reader->next < reader->limit) {
+        list_segments(reader);
+        for (int64_t first = 0; first < reader->segments; first += most) {
+            const tf_span_t step = {first, tf_min(most, reader->segments - first)};
+            prefetch_keys(reader, step);
+            if (job->folder) fold_step(reader, step, acc);
+            start_gaps(reader, reader->key + first, step.count);
+            if (!job->folder) fetch_last(reader, step);
+            write_step(reader, step, acc);
+        }
+    }
+    tf_start_keys(job, &reader->keys, reader->next_key, end_key - reader->next_key, true);
+}
+
+static const char *dense_keys(const tf_job_t *job, int arg) {
+    if (!job->is_large || !job->plan->desc->md[arg]) return NULL;
+    const tf_patch_t keys = tf_all_keys(job->plan->scatter);
+    const tf_view_t view = tf_patch_view(job, arg, &keys);
+    return tf_view_dense(&view);
 }
 
 static void gather_tasks(const void *context, int64_t first, int64_t end, int worker) {
     (void)worker;
+    const tf_job_t *job = context;
+    const tf_cpu_gather_phase_t *phase = job->phase;
     reader_t reader;
-    open_reader(&reader, context);
-    const tf_cpu_gather_phase_t *phase = reader.phase;
-    const tf_scatter_t *problem = reader.job->plan->scatter;
+    reader.job = job;
+    reader.phase = phase;
+    reader.sorted = tf_sorted_of(job);
+    reader.keys = tf_all_keys(job->plan->scatter);
+    reader.src = dense_keys(job, TFOLD_ARG_SRC);
+    reader.dst = job->call->in_place || job->streams ? NULL : dense_keys(job, TFOLD_ARG_DST);
     for (int64_t task = first, count; task < end; task += count) {
-        const int64_t range = task % phase->ranges, lane = task / phase->ranges * TF_CPU_BAND_LANES;
+        const int64_t range = task % phase->ranges;
         count = tf_min(end - task, phase->ranges - range);
+        reader.keys.slice = tf_band(job, task / phase->ranges);
         gather_keys(&reader, range * phase->range_keys,
-                    tf_min((range + count) * phase->range_keys, problem->keys),
-                    (tf_span_t){lane, tf_min(TF_CPU_BAND_LANES, problem->width - lane)});
+                    tf_min((range + count) * phase->range_keys, job->plan->scatter->keys));
     }
 }
 

@@ -18,6 +18,8 @@ typedef struct {
     /* The phase's own struct, and its folder if it folds. */
     const void *phase;
     const tf_folder_t *folder;
+    /* Whether the tensors exceed a core's own cache, and whether dst would not stay in any. */
+    bool is_large, streams;
     /* The least position of an index that is out of range, or INT64_MAX. */
     _Atomic int64_t *first_bad;
 } tf_job_t;

@@ -7,6 +7,7 @@
 
 #include "algebra/algebra.h"
 #include "common/numbers.h"
+#include "cpu/prefetch.h"
 #include "plan/cpu/fold.h"
 #include "plan/cpu/tuning.h"
 #include "tfold/tfold_operator_blocks.h"
@@ -14,10 +15,10 @@
 typedef struct {
     tf_options_f32 f32;
     tf_options_f64 f64;
-    /* A user's loops, their parameters in this call, and the size of their words. */
+    /* A user's loops, their parameters in this call, and the sizes of their words and input. */
     const tfold_operator_blocks_t *blocks;
     const void *params;
-    int own_word_bytes;
+    int own_word_bytes, own_input_bytes;
 } tf_options_t;
 
 /* Accumulators. The pitch is in bytes, from plane to plane. */
@@ -33,11 +34,18 @@ typedef struct {
     /* The accumulators start from the identity. */
     bool fresh;
     const char *source;
-    /* Only an arg fold reads the rows' positions. */
+    /* Only an arg fold reads the rows' positions, which rise within each block. */
     const int64_t *row, *position, *group;
     int64_t rows, groups, lanes, group_pitch;
-    /* Unless it is 0, what lies this many bytes after each element is prefetched meanwhile. */
+    /* If it is set, there is one group, and row r goes by itself to the accumulators from
+     * slot[r] * group_pitch on. */
+    const int64_t *slot;
+    /* Row later[r], moved on by `ahead` bytes, is prefetched while row r is folded. Without that
+     * list, a block is taken for one stretch of memory, and unless `ahead` is 0, the kernel
+     * prefetches source + ahead + (x >> ahead_shift) while it is x bytes into the source. */
+    const int64_t *later;
     uintptr_t ahead;
+    int ahead_shift;
 } tf_tile_t;
 
 typedef void tf_tile_kernel_t(const tf_tile_t *tile, const tf_options_t *options);
@@ -64,23 +72,34 @@ typedef struct {
     void *winners;
 } tf_finish_t;
 
-/* Memory that the next step needs, to be prefetched bit by bit while this one computes. */
+/* Update i folds `width` values into the lanes from slot[i] * pitch on, and adds 1 to
+ * counts[slot[i]] if there are counts. The pitch is 1, or whole quads, all of which are read and
+ * written. */
 typedef struct {
-    int count;
-    struct {
-        const char *data;
-        /* Bytes for each TF_CPU_BLOCK_ROWS entries. */
-        int64_t step;
-    } stream[4];
-} tf_upcoming_t;
-
-/* Update i adds `width` values to the bins from slot[i] * width on. */
-typedef struct {
+    tf_planes_t acc;
+    int64_t *counts;
     const int64_t *slot, *position;
+    /* Of the fold's `value` or `bins_read` type. */
     const void *values;
-    int64_t count, width;
-    tf_upcoming_t upcoming;
+    tfold_data_type_t type;
+    int64_t count, width, pitch;
+    /* Quads: where each update's values start, and TF_CPU_MAX_ROWS_AHEAD more, unless they lie side
+     * by side. */
+    const int64_t *offset;
+    /* Single elements: the kernel stops at the first slot that is not below this, and prefetches
+     * two streams, which move on with each TF_CPU_BLOCK_ROWS updates. */
+    uint64_t slots;
+    struct {
+        uintptr_t start, step;
+    } later[2];
 } tf_updates_t;
+
+/* An element is marked where its word differs from `empty`. */
+typedef struct {
+    const void *words;
+    int64_t word_bytes;
+    uint64_t empty;
+} tf_marks_t;
 
 typedef struct {
     tf_fold_t fold;
@@ -100,13 +119,11 @@ typedef struct {
     /* Arg folds: adds shift[l], a word, to the position that lane l of each group has found. */
     void (*shift_positions)(const tf_tile_t *tile, const void *shift);
 
-    /* For the folds that a scatter has. Bins are counted exactly. */
+    /* For the folds that a scatter has. */
     void (*settle)(const tf_finish_t *finish, const tf_options_t *options);
-    void (*clear_bins)(void *bins, int64_t count, const tf_options_t *options);
-    void (*fill_bins)(void *bins, const tf_updates_t *updates, const tf_options_t *options);
-    /* Merges `sets` sets of bins into accumulators, with their counts as one more plane. */
-    void (*collect_bins)(tf_planes_t acc, const char *bins, int64_t count, int64_t sets,
-                         int64_t set_bytes, const tf_options_t *options);
+    /* Gives how many updates it has taken. */
+    int64_t (*fill_bins)(const tf_updates_t *updates, const tf_options_t *options);
+    tfold_data_type_t bins_read;
 } tf_fold_kernels_t;
 
 /* Where pieces lie: at offset[i] elements from `data`, or side by side if `offset` is NULL. */
@@ -114,6 +131,17 @@ typedef struct {
     char *data;
     const int64_t *offset;
 } tf_pieces_t;
+
+/* to[c * to_pitch + r] = from[r * from_pitch + c]. What follows a row may be read too, but nothing
+ * at or after `end`, unless that is NULL. */
+typedef struct {
+    char *to;
+    const char *from, *end;
+    int64_t to_pitch, from_pitch, rows, columns;
+    /* What to prefetch meanwhile, from `ahead` bytes after `from` on. */
+    uintptr_t ahead;
+    int64_t ahead_bytes;
+} tf_transposition_t;
 
 /* The index in row r and column c, if it is valid, gives the key
  *     first + target * target_step + r * row_step + c * column_step */
@@ -137,18 +165,28 @@ typedef struct {
     /* Copies `count` pieces of `length` elements, in order. */
     void (*copy_pieces)(tf_pieces_t to, tf_pieces_t from, int64_t count, int64_t length,
                         int64_t element_bytes);
+    /* A copy that bypasses the cache, which spares reading the lines that it overwrites. Other
+     * threads see it once the task has ended. */
+    void (*stream)(char *to, const char *from, int64_t bytes);
     void (*fill)(void *to, uint64_t bits, int64_t count, int64_t element_bytes);
-    /* Touches only the elements whose count is not 0. */
-    void (*copy_counted)(void *to, const void *from, int64_t count, int64_t element_bytes,
-                         const void *counts, int64_t word_bytes);
-    /* to[c * to_pitch + r] = from[r * from_pitch + c]. It may read past the end of a row, but not
-     * at or after `end`, unless that is NULL. */
-    void (*transpose)(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
-                      int64_t rows, int64_t columns, int64_t element_bytes, const char *end);
+    /* Touches only the elements that are marked. */
+    void (*copy_marked)(void *to, const void *from, int64_t count, int64_t element_bytes,
+                        const tf_marks_t *marks);
+    /* Replaces the elements that are not marked, and may rewrite the others. */
+    void (*copy_unmarked)(void *to, const void *from, int64_t count, int64_t element_bytes,
+                          const tf_marks_t *marks);
+    /* Writes each number `times` times, as words, and up to a vector more. */
+    void (*repeat)(void *words, int64_t word_bytes, const int64_t *numbers, int64_t count,
+                   int64_t times);
+    /* to[key[i]] = from[i], in order, for the keys from `first` to `end`. */
+    void (*place)(void *to, const int64_t *key, const void *from, int64_t count, int64_t first,
+                  int64_t end, int64_t element_bytes);
+    void (*transpose)(const tf_transposition_t *matrix, int64_t element_bytes);
 
     /* Gives whether any index is out of range. With `wraps`, negative ones count from the end. */
     bool (*decode_keys)(int64_t *keys, const int64_t *indices, const tf_scatter_t *problem,
                         bool wraps, const tf_key_map_t *map);
+
     /* Records to their keys, less `first_key`, and their payloads. */
     void (*split_records)(int64_t *keys, int64_t *payloads, const uint64_t *records, int64_t count,
                           int payload_bits, int64_t first_key);
@@ -156,21 +194,8 @@ typedef struct {
 
 extern const tf_isa_t tf_isa_baseline, tf_isa_v3, tf_isa_v4;
 
-/* The place may lie outside any buffer, where a pointer may not. */
-TF_INLINE void tf_prefetch(const void *data, uintptr_t offset) {
-    __builtin_prefetch(
-        (const void *)((uintptr_t)data + offset)); // NOLINT(performance-no-int-to-ptr)
-}
-
-/* `entry` is a multiple of TF_CPU_BLOCK_ROWS. */
-TF_INLINE void tf_prefetch_upcoming(const tf_upcoming_t *upcoming, int64_t entry) {
-    for (int i = 0; i < upcoming->count; i++) {
-        const uintptr_t step = (uintptr_t)upcoming->stream[i].step;
-        const uintptr_t start = (uintptr_t)entry / TF_CPU_BLOCK_ROWS * step;
-        tf_prefetch(upcoming->stream[i].data, start);
-        for (uintptr_t at = TF_CPU_VECTOR_BYTES; at < step; at += TF_CPU_VECTOR_BYTES)
-            tf_prefetch(upcoming->stream[i].data, start + at);
-    }
+TF_INLINE uintptr_t tf_stream_ahead(const tf_tile_t *tile, int64_t reached) {
+    return (uintptr_t)tile->source + tile->ahead + (uintptr_t)(reached >> tile->ahead_shift);
 }
 
 TF_INLINE int64_t tf_type_bytes(tfold_data_type_t type) { return tf_type_bits((int)type) / 8; }

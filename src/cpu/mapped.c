@@ -112,13 +112,11 @@ static void fold_kept(const tf_job_t *job, const tf_tile_t *tile, const uint8_t 
                       block = {(char *)room[1], sizeof **room},
                       trial = {(char *)room[2], sizeof **room};
     tf_tile_t step = *tile;
-    step.rows = 0;
-    tf_fold_tile(folder, &step, NULL);
+    step.acc = trial, step.fresh = false, step.rows = 1;
+    if (tile->fresh) tf_clear_lanes(folder, tile->acc, tile->lanes);
     tf_copy_planes(folder, total, tile->acc, tile->lanes);
     for (int64_t first = 0; first < tile->rows; first += TF_CPU_BLOCK_ROWS) {
-        step.acc = block, step.fresh = true, step.rows = 0;
-        tf_fold_tile(folder, &step, NULL);
-        step.acc = trial, step.fresh = false, step.rows = 1;
+        tf_clear_lanes(folder, block, tile->lanes);
         for (int64_t r = first; r < tf_min(first + TF_CPU_BLOCK_ROWS, tile->rows); r++) {
             step.row = tile->row + r, step.position = tile->position + r;
             tf_copy_planes(folder, trial, block, tile->lanes);
@@ -126,7 +124,8 @@ static void fold_kept(const tf_job_t *job, const tf_tile_t *tile, const uint8_t 
             job->isa->convert(marks, folder->fold->op.position, kept + tile->row[r], TFOLD_U8,
                               tile->lanes, true);
             for (int k = 0; k < folder->fold->planes; k++)
-                job->isa->copy_counted(room[1][k], room[2][k], tile->lanes, word, marks, word);
+                job->isa->copy_marked(room[1][k], room[2][k], tile->lanes, word,
+                                      &(tf_marks_t){marks, word, 0});
         }
         folder->kernels->merge(total, block.data, tile->lanes, 1, 0, &folder->options);
     }
@@ -134,7 +133,7 @@ static void fold_kept(const tf_job_t *job, const tf_tile_t *tile, const uint8_t 
 }
 
 static void map_and_fold(reader_t *reader, int64_t first, int64_t rows) {
-    static const int64_t one_group = 0;
+
     TF_ALIGNED uint64_t values[ELEMENTS];
     uint8_t kept[ELEMENTS];
     const tf_folder_t *folder = reader->job->folder;
@@ -147,15 +146,11 @@ static void map_and_fold(reader_t *reader, int64_t first, int64_t rows) {
         all &= folder->options.blocks->map((char *)values + lane * folder->element_bytes,
                                            kept + lane, reader->pitch, &block) != 0;
     }
-    const tf_tile_t mapped = {.acc = tile->acc,
-                              .fresh = tile->fresh && first == 0,
-                              .source = (const char *)values,
-                              .row = reader->copied_row,
-                              .position = tile->position + first,
-                              .group = &one_group,
-                              .rows = rows,
-                              .groups = 1,
-                              .lanes = tile->groups * tile->group_pitch};
+    tf_tile_t mapped =
+        tf_one_group(tile->acc, values, reader->copied_row, tile->groups * tile->group_pitch);
+    mapped.fresh = tile->fresh && first == 0;
+    mapped.position = tile->position + first;
+    mapped.rows = rows;
     if (all)
         tf_fold_tile(folder, &mapped, NULL);
     else

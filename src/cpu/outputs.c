@@ -16,7 +16,8 @@ static tf_view_t view_of(const tile_t *tile, int arg, const tf_address_t *addres
     return (tf_view_t){tf_job_data(tile->job, arg),
                        tf_type_bytes(tf_job_type(tile->job, arg)),
                        1,
-                       {{address, tile->first, tile->count, NULL}}};
+                       {{address, tile->first, tile->count, NULL}},
+                       tile->job->streams};
 }
 
 /* Leaves the values in `reals`. */
@@ -55,9 +56,9 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     const bool has_post_ops = !second && (job->plan->desc->settings.post_op_count || fold->divides);
     const tf_view_t view =
         view_of(tile, arg, second ? &tile->outputs->second : &tile->outputs->dst);
-    char *const dense = tf_view_dense(&view);
-    const bool is_final =
-        dense && type == stored && !has_post_ops && !(tile->count & (fold->unit - 1));
+    char *const dense = view.streams ? NULL : tf_view_dense(&view);
+    const bool converts = type != stored || has_post_ops;
+    const bool is_final = dense && !converts && !(tile->count & (fold->unit - 1));
     const tf_finish_t finish = {.acc = acc,
                                 .count = tile->count,
                                 .results = is_final ? dense : (char *)tile->results,
@@ -69,10 +70,11 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     if (has_post_ops)
         apply_post_ops(
             tile, type = job->plan->reduction->part[((const tf_phase_t *)job->phase)->part].post);
-    job->isa->convert(dense ? dense : (char *)tile->spare, stored,
-                      has_post_ops ? tile->reals : tile->results, type, tile->count,
-                      fold->truncates);
-    if (!dense) tf_view_write(job->isa, &view, tile->spare);
+    if (converts)
+        job->isa->convert(dense ? dense : (char *)tile->spare, stored,
+                          has_post_ops ? tile->reals : tile->results, type, tile->count,
+                          fold->truncates);
+    if (!converts || !dense) tf_view_write(job->isa, &view, converts ? tile->spare : tile->results);
 }
 
 static void write_records(const tile_t *tile, tf_planes_t acc) {
@@ -108,10 +110,16 @@ void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_p
     tile_t tile;
     tile.job = job;
     tile.outputs = outputs;
-    for (int64_t done = 0; done < count; done += TILE_OUTPUTS) {
-        const tf_planes_t part = tf_planes_at(job->folder, acc, done);
+    /* Narrow results go in longer pieces, where nothing else widens them. */
+    const tf_folder_t *folder = job->folder;
+    const bool is_bytes = folder->fold->word_bytes == 1 &&
+                          tf_type_bytes(tf_job_type(job, tf_job_dst(job))) == 1 &&
+                          !job->plan->desc->settings.post_op_count;
+    const int64_t most = is_bytes ? (int64_t)sizeof tile.results : TILE_OUTPUTS;
+    for (int64_t done = 0; done < count; done += most) {
+        const tf_planes_t part = tf_planes_at(folder, acc, done);
         tile.first = first + done;
-        tile.count = tf_min(TILE_OUTPUTS, count - done);
+        tile.count = tf_min(most, count - done);
         if (job->plan->desc->settings.partial) {
             write_records(&tile, part);
             continue;

@@ -9,16 +9,33 @@ static tfold_planes_t as_public(tf_planes_t planes) {
     return (tfold_planes_t){planes.data, planes.pitch};
 }
 
-static void fold_tile(const tf_tile_t *tile, const tf_options_t *options) {
+static void fold_rows(const tf_tile_t *tile, const tf_options_t *options, int64_t lane,
+                      int64_t first, int64_t rows) {
     static const int64_t zeros[TF_CPU_SCATTER_TILE];
-    const tfold_block_t block = {.rows = tile->rows,
+    const tfold_block_t block = {.rows = rows,
                                  .lanes = tile->lanes,
                                  .input = {tile->source},
-                                 .row = {tile->row},
-                                 .row_position = tile->position,
+                                 .row = {rows ? tile->row + first : NULL},
+                                 .row_position = rows ? tile->position + first : NULL,
                                  .lane_position = zeros,
                                  .params = options->params};
-    options->blocks->fold(as_public(tile->acc), tile->fresh, &block);
+    const int64_t bytes = options->own_input_bytes;
+    for (int64_t r = first; tile->later && r < first + rows; r++)
+        tf_prefetch_range(tile->source, (uintptr_t)(tile->later[r] * bytes), tile->lanes * bytes);
+    const tfold_planes_t acc = {tile->acc.data + lane * options->own_word_bytes, tile->acc.pitch};
+    options->blocks->fold(acc, tile->fresh && first == 0, &block);
+}
+
+static void fold_tile(const tf_tile_t *tile, const tf_options_t *options) {
+    int64_t first = 0;
+    do {
+        const int64_t most = tf_min(tile->rows, first + TF_CPU_BLOCK_ROWS);
+        int64_t end = tile->slot ? first : most;
+        while (end < most && tile->slot[end] == tile->slot[first]) end++;
+        fold_rows(tile, options, tile->slot ? tile->slot[first] * tile->group_pitch : 0, first,
+                  end - first);
+        first = end;
+    } while (first < tile->rows);
 }
 
 static void merge_groups(tf_planes_t a, const char *b, int64_t lanes, int64_t groups,

@@ -14,14 +14,10 @@ typedef struct {
 tf_run_t tf_bucket_run(const tf_job_t *job, const tf_cpu_partition_t *partition, int64_t bucket,
                        int64_t chunk);
 
-/* One step of a stable counting sort by (record >> shift & mask): each record goes to the place
- * that its digit's entry of `next` names, which then moves on. */
-static inline void tf_distribute(uint64_t *to, const uint64_t *from, int64_t count, int shift,
-                                 uint64_t mask, int64_t *next) {
-    for (int64_t i = 0; i < count; i++) {
-        const uint64_t record = from[i];
-        to[next[record >> shift & mask]++] = record;
-    }
+/* An update's bits pass through a record as an unsigned integer. */
+static inline tfold_data_type_t tf_payload_type(const tf_job_t *job) {
+    const int64_t bytes = tf_type_bytes(tf_job_type(job, TFOLD_ARG_UPDATES));
+    return bytes == 4 ? TFOLD_U32 : bytes == 2 ? TFOLD_U16 : TFOLD_U8;
 }
 
 /* Turns counts into the places where their digits start. */

@@ -28,6 +28,17 @@ tfold_status_t tf_cpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void 
     return status;
 }
 
+static void weigh(tf_job_t *job) {
+    static const int args[] = {TFOLD_ARG_SRC, TFOLD_ARG_INDICES, TFOLD_ARG_UPDATES, TFOLD_ARG_DST};
+    const tfold_memory_desc_t *const *md = job->plan->desc->md;
+    int64_t bytes = 0;
+    for (int i = 0; i < TF_COUNT_OF(args); i++)
+        bytes += md[args[i]] ? tf_min(md[args[i]]->size, TF_CPU_STREAMED_CALL_BYTES) : 0;
+    job->is_large = bytes >= 2 * TF_CPU_CACHED_BYTES;
+    job->streams = bytes >= TF_CPU_STREAMED_CALL_BYTES && !job->call->in_place &&
+                   md[TFOLD_ARG_DST] && md[TFOLD_ARG_DST]->size >= TF_CPU_CACHED_BYTES;
+}
+
 /* A user's parameters belong to the call, so such a folder is copied to `room`. */
 static const tf_folder_t *bind_params(const tf_job_t *job, const tf_folder_t *folder,
                                       tf_folder_t *room) {
@@ -72,6 +83,7 @@ tfold_status_t tf_cpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const v
     _Atomic int64_t first_bad = INT64_MAX;
     const tf_folder_t *folder = executable;
     tf_job_t job = {stream, isa_of(stream->engine), plan, call, .first_bad = &first_bad};
+    weigh(&job);
     const bool in_step = plan->reduction && plan->reduction->part_count > 1;
     if (in_step) start_parts(job, folder);
     int part = 0;

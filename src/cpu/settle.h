@@ -1,35 +1,29 @@
-/* A scatter's outputs. A task first starts its keys, giving them what they hold where no update
- * lands, and then overwrites those that updates have reached, while they are still in the cache. */
+/* A scatter's outputs. */
 #ifndef TF_CPU_SETTLE_H
 #define TF_CPU_SETTLE_H
 
 #include "cpu/entries.h"
 
-/* Keys with a part of each one's slice: a patch or, if `list` is set, `listed` keys by number. */
+/* Keys with a part of each one's slice, at most a tile in all: a patch or, if `list` is set,
+ * `listed` keys by number. */
 typedef struct {
     tf_patch_t patch;
     const int64_t *list;
     int64_t listed;
+    /* It must be set for a list. */
+    bool all_reached;
 } tf_keys_t;
 
-/* For `count` cells of `whole` from number `first` on. */
-void tf_start_keys(const tf_job_t *job, const tf_patch_t *whole, int64_t first, int64_t count);
+/* Gives `count` cells of `whole`, from number `first` on, what they hold where no update lands.
+ * Unless that is `final`, it stays in the cache. */
+void tf_start_keys(const tf_job_t *job, const tf_patch_t *whole, int64_t first, int64_t count,
+                   bool final);
 
-/* Writes a tile of elements, converted from `type`: all, or those whose `counts`, if given, is not
- * 0. An output that the scatter lacks is skipped. */
-void tf_write_keys(const tf_job_t *job, int arg, const tf_keys_t *keys, const void *values,
-                   tfold_data_type_t type, const void *counts);
-/* Writes every output for a tile of accumulators. `counts` are words, which a mean and the count
- * output need. Listed keys have all been reached; in a patch, the counts tell. */
-void tf_settle(const tf_job_t *job, const tf_keys_t *keys, tf_planes_t acc, const void *counts);
-
-/* `sets` sets of bins, `set_bytes` apart, that hold `count` cells of `whole` from `first` on. */
-typedef struct {
-    const char *data;
-    int64_t sets, set_bytes;
-} tf_bin_sets_t;
-
-void tf_settle_bins(const tf_job_t *job, tf_bin_sets_t bins, const tf_patch_t *whole, int64_t first,
-                    int64_t count);
+/* Writes every output from accumulators, `pitch` lanes for each key, and the number of updates that
+ * each key has. Without those numbers, a key is reached unless its bins are still empty. */
+void tf_settle(const tf_job_t *job, const tf_keys_t *keys, tf_planes_t acc, int64_t pitch,
+               const int64_t *counts);
+/* Writes the count output alone, if there is one. */
+void tf_write_counts(const tf_job_t *job, const tf_keys_t *keys, const int64_t *counts);
 
 #endif

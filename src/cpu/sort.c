@@ -6,6 +6,20 @@ static void count_digits(const uint64_t *records, int64_t count, int shift, uint
     for (int64_t i = 0; i < count; i++) counts[records[i] >> shift & mask]++;
 }
 
+/* One step of a stable counting sort: each record goes to the place that its digit's entry of
+ * `next` names, which then moves on. In one loop, each read of `next` would wait for the store
+ * before. */
+static void distribute(uint64_t *to, const uint64_t *from, int64_t count, int shift, uint64_t mask,
+                       int64_t *next) {
+    enum { STEP = 256 };
+    int64_t place[STEP];
+    for (int64_t first = 0; first < count; first += STEP) {
+        const int64_t step = tf_min(STEP, count - first);
+        for (int64_t i = 0; i < step; i++) place[i] = next[from[first + i] >> shift & mask]++;
+        for (int64_t i = 0; i < step; i++) to[place[i]] = from[first + i];
+    }
+}
+
 static void sort_bucket(const tf_job_t *job, int64_t bucket) {
     const tf_cpu_sort_phase_t *phase = job->phase;
     const tf_cpu_partition_t *partition = &phase->partition;
@@ -31,14 +45,14 @@ static void sort_bucket(const tf_job_t *job, int64_t bucket) {
     tf_counts_to_starts(next, digits);
     for (int64_t chunk = 0; chunk < partition->chunks; chunk++) {
         const tf_run_t run = tf_bucket_run(job, partition, bucket, chunk);
-        tf_distribute(places[place], run.records, run.count, shift, mask, next);
+        distribute(places[place], run.records, run.count, shift, mask, next);
     }
     for (int pass = 1; pass < phase->passes; pass++, place ^= 1) {
         shift += phase->digit_bits;
         memset(next, 0, (size_t)digits * sizeof *next);
         count_digits(places[place], count, shift, mask, next);
         tf_counts_to_starts(next, digits);
-        tf_distribute(places[place ^ 1], places[place], count, shift, mask, next);
+        distribute(places[place ^ 1], places[place], count, shift, mask, next);
     }
 }
 

@@ -72,47 +72,71 @@ int tf_worker_count(const tfold_stream_t *stream, const tf_work_t *work) {
                          work->max_workers ? tf_min(threads, work->max_workers) : threads);
 }
 
+/* Each worker starts on a range of its own, which is one long stream, and in a repeated small call
+ * is still in its cache. */
 typedef struct {
     const tf_work_t *work;
-    int workers;
-    _Alignas(64) _Atomic int64_t next;
-} queue_t;
+    int count;
+    int64_t least_share;
+    struct {
+        _Alignas(TF_CPU_VECTOR_BYTES) _Atomic int64_t next;
+        int64_t end;
+    } range[TF_CPU_WORKER_SLOTS];
+} queues_t;
 
-/* Shares shrink as the queue drains: long streams at first, and an even finish. */
+static void run_share(const tf_work_t *work, int64_t first, int64_t end, int worker) {
+    TF_IN_DEFAULT_MODE;
+    work->run(work->context, first, end, worker);
+#ifdef __x86_64__
+    /* Stores that bypass the cache are not ordered otherwise. */
+    _mm_sfence();
+#endif
+}
+
+/* Shares shrink as a range drains, and a worker then helps the others, for an even finish. */
 static void drain(void *argument, int worker) {
-    queue_t *queue = argument;
-    const tf_work_t *work = queue->work;
-    const tf_float_mode_t host = tf_enter_default_mode();
-    int64_t first = atomic_load_explicit(&queue->next, memory_order_relaxed);
-    while (first < work->tasks) {
-        const int64_t shares = (int64_t)queue->workers * TF_CPU_SHARES_PER_WORKER;
-        const int64_t end = first + tf_ceil_div(work->tasks - first, shares);
-        if (!atomic_compare_exchange_weak_explicit(&queue->next, &first, end, memory_order_relaxed,
-                                                   memory_order_relaxed))
-            continue;
-        work->run(work->context, first, end, worker);
-        first = end;
+    queues_t *queues = argument;
+    for (int turn = 0; turn < queues->count; turn++) {
+        __auto_type range = &queues->range[(worker + turn) % queues->count];
+        int64_t first = atomic_load_explicit(&range->next, memory_order_relaxed);
+        while (first < range->end) {
+
+            const int64_t end =
+                tf_min(range->end,
+                       first + tf_max(queues->least_share,
+                                      tf_ceil_div(range->end - first, TF_CPU_SHARES_PER_WORKER)));
+            if (!atomic_compare_exchange_weak_explicit(&range->next, &first, end,
+                                                       memory_order_relaxed, memory_order_relaxed))
+                continue;
+            run_share(queues->work, first, end, worker);
+            first = end;
+        }
     }
-    tf_restore_mode(&host);
 }
 
 void tf_parallel_for(const tfold_stream_t *stream, const tf_work_t *work) {
     if (work->tasks == 0) return;
     const int workers = tf_worker_count(stream, work);
     if (workers == 1) {
-        const tf_float_mode_t host = tf_enter_default_mode();
-        work->run(work->context, 0, work->tasks, 0);
-        tf_restore_mode(&host);
+        run_share(work, 0, work->tasks, 0);
         return;
     }
-    queue_t queue = {.work = work, .workers = workers};
+    queues_t queues;
+    queues.work = work;
+    queues.count = (int)tf_min(workers, TF_CPU_WORKER_SLOTS);
+    queues.least_share = work->tasks / (work->bytes / (TF_CPU_BYTES_PER_WORKER / 2));
+    const int64_t each = work->tasks / queues.count, left = work->tasks % queues.count;
+    for (int64_t i = 0, first = 0; i < queues.count; first = queues.range[i++].end) {
+        atomic_init(&queues.range[i].next, first);
+        queues.range[i].end = first + each + (i < left);
+    }
     if (stream->pool.parallel_for) {
-        stream->pool.parallel_for(stream->pool.context, workers, drain, &queue);
+        stream->pool.parallel_for(stream->pool.context, workers, drain, &queues);
         return;
     }
 #ifdef _OPENMP
     /* Always the whole team: GNU OpenMP ends and restarts threads when the size changes. */
 #pragma omp parallel num_threads(stream->engine->thread_count)
-    if (omp_get_thread_num() < workers) drain(&queue, omp_get_thread_num());
+    if (omp_get_thread_num() < workers) drain(&queues, omp_get_thread_num());
 #endif
 }

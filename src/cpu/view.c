@@ -26,8 +26,11 @@ void tf_address_list(const tf_address_t *address, int64_t first, int64_t count, 
 }
 
 static int64_t offset_at(const tf_range_t *range, int64_t i) {
-    return range->list ? range->list[range->first + i]
-                       : tf_address_at(range->address, range->first + i);
+    if (range->list) return range->list[range->first + i];
+    const tf_address_t *address = range->address;
+    return tf_address_is_linear(address)
+               ? address->base + (range->first + i) * tf_linear_stride(address)
+               : tf_address_at(address, range->first + i);
 }
 
 /* How many steps from step i on are `length` elements each. */
@@ -62,6 +65,23 @@ char *tf_view_dense(const tf_view_t *view) {
     return pieces.next == view->count ? pieces.data : NULL;
 }
 
+tf_stretches_t tf_view_stretches(const tf_view_t *view) {
+    const pieces_t pieces = find_pieces(view);
+    const int64_t bytes = pieces.length * view->element_bytes;
+    tf_stretches_t stretches = {(uintptr_t)pieces.data, bytes, bytes, 1};
+    for (const tf_range_t *range = view->range + pieces.next; range < view->range + view->count;
+         range++) {
+        stretches.start += (uintptr_t)(offset_at(range, 0) * view->element_bytes);
+        if (range->count == 1) continue;
+        if (stretches.count > 1 || range->list || !tf_address_is_linear(range->address) ||
+            2 * bytes < TF_CPU_VECTOR_BYTES)
+            return (tf_stretches_t){0};
+        stretches.pitch = tf_linear_stride(range->address) * view->element_bytes;
+        stretches.count = range->count;
+    }
+    return stretches;
+}
+
 typedef struct {
     const tf_isa_t *isa;
     const tf_view_t *view;
@@ -73,7 +93,13 @@ typedef struct {
 static void move_pieces(transfer_t *t, tf_pieces_t memory, int64_t count, int64_t length) {
     const tf_pieces_t tile = {t->tile, NULL};
     const int64_t bytes = t->view->element_bytes;
-    t->isa->copy_pieces(t->writes ? memory : tile, t->writes ? tile : memory, count, length, bytes);
+    if (t->writes && t->view->streams && length * bytes >= TF_CPU_STREAMED_PIECE_BYTES)
+        for (int64_t i = 0; i < count; i++)
+            t->isa->stream(memory.data + memory.offset[i] * bytes, t->tile + i * length * bytes,
+                           length * bytes);
+    else
+        t->isa->copy_pieces(t->writes ? memory : tile, t->writes ? tile : memory, count, length,
+                            bytes);
     t->tile += count * length * bytes;
 }
 
@@ -138,7 +164,7 @@ __attribute__((noinline)) static bool assign_at_once(const tf_isa_t *isa, const 
                                                      const tf_view_t *from, uint64_t bits) {
     TF_ALIGNED char tile[TF_CPU_PACK_TILE_BYTES / 2];
     const int64_t size = view_size(to), bytes = size * to->element_bytes;
-    char *const dense = tf_view_dense(to);
+    char *const dense = to->streams && !from ? NULL : tf_view_dense(to);
     const void *source = from ? tf_view_dense(from) : tile;
     if (!dense && !(from && source) && bytes > (int64_t)sizeof tile) return false;
     char *const place = dense ? dense : tile;

@@ -19,6 +19,8 @@ typedef struct {
     int64_t element_bytes;
     int count;
     tf_range_t range[TF_VIEW_RANGES];
+    /* Whether long pieces are written past the cache. */
+    bool streams;
 } tf_view_t;
 
 static inline bool tf_address_is_linear(const tf_address_t *address) {
@@ -33,6 +35,14 @@ static inline int64_t tf_linear_stride(const tf_address_t *address) {
 /* offsets[i] = address(first + i). */
 void tf_address_list(const tf_address_t *address, int64_t first, int64_t count, int64_t *offsets);
 
+/* `count` stretches of memory, evenly spaced. */
+typedef struct {
+    uintptr_t start;
+    int64_t bytes, pitch, count;
+} tf_stretches_t;
+
+/* Their count is 0 if the view has no such form, or only short ones. */
+tf_stretches_t tf_view_stretches(const tf_view_t *view);
 /* The first element, if the view is dense already, or else NULL. */
 char *tf_view_dense(const tf_view_t *view);
 /* Gives the elements where they lie if they are dense, and else in `tile`. */

@@ -5,7 +5,7 @@ endif()
 
 set(root ${PROJECT_SOURCE_DIR}/src)
 file(GLOB texts CONFIGURE_DEPENDS RELATIVE ${root} ${root}/algebra/* ${root}/gpu/kernels/*.cl)
-list(REMOVE_ITEM texts algebra/target_host.h)
+list(FILTER texts EXCLUDE REGEX target_host)
 list(TRANSFORM texts PREPEND ${root}/ OUTPUT_VARIABLE text_paths)
 add_custom_command(
   OUTPUT embedded.c

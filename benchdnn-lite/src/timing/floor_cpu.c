@@ -6,9 +6,9 @@
 #include "harness/tensor.h"
 #include "timing/clock.h"
 
-/* Far larger than the cache. Each thread reads its share as up to 16 interleaved streams, since
- * one stream keeps too few misses in flight. */
-enum { BUFFER_BYTES = 1 << 30, MOST_STREAMS = 16, LINES_A_STEP = 2 };
+/* Far larger than the cache. One stream alone keeps too few misses in flight, so each thread reads
+ * its share as up to 16 interleaved streams, or prefetches. */
+enum { BUFFER_BYTES = 1 << 30, MOST_STREAMS = 16, LINES_A_STEP = 2, LINES_AHEAD = 128 };
 
 typedef uint64_t cache_line_t __attribute__((vector_size(64)));
 
@@ -17,12 +17,14 @@ typedef uint64_t cache_line_t __attribute__((vector_size(64)));
 __attribute__((target_clones("avx512f", "avx2", "default")))
 #endif
 static uint64_t
-read_lines(const cache_line_t *lines, size_t count, size_t streams) {
+read_lines(const cache_line_t *lines, size_t count, size_t streams, bool prefetches) {
     /* An odd length keeps the streams out of each other's cache sets. */
     size_t length = ((count / streams / LINES_A_STEP - 1) | 1) * LINES_A_STEP;
     cache_line_t even = {0}, odd = {0};
     for (size_t at = 0; at < length; at += LINES_A_STEP)
         for (size_t stream = 0; stream < streams; stream++) {
+            for (size_t line = 0; prefetches && line < LINES_A_STEP; line++)
+                __builtin_prefetch(lines + at + LINES_AHEAD + line);
             even ^= lines[stream * length + at];
             odd ^= lines[stream * length + at + 1];
         }
@@ -36,6 +38,7 @@ typedef struct {
     const cache_line_t *lines;
     int threads;
     size_t streams;
+    bool prefetches;
     /* Keeps the loads alive. */
     _Atomic uint64_t total;
 } reading_t;
@@ -48,8 +51,8 @@ static bool read_buffer(void *context, int64_t calls) {
 #pragma omp parallel for schedule(static) num_threads(reading->threads)
 #endif
         for (int thread = 0; thread < reading->threads; thread++)
-            reading->total +=
-                read_lines(reading->lines + (size_t)thread * share, share, reading->streams);
+            reading->total += read_lines(reading->lines + (size_t)thread * share, share,
+                                         reading->streams, reading->prefetches);
     }
     return true;
 }
@@ -60,12 +63,14 @@ bool bd_measure_cpu_floor(tfold_engine_t *engine, tfold_stream_t *stream, bd_flo
     empty.src.shape = empty.dst.shape = (bd_shape_t){.ndims = 1};
     if (!bd_time_problem(&empty, engine, stream, &floor->empty_call_us, report)) return false;
 
-    void *buffer = bd_allocate(BUFFER_BYTES);
+    void *buffer = bd_allocate(BUFFER_BYTES + LINES_AHEAD * sizeof(cache_line_t));
     if (!buffer) return bd_report_failure(report, "no room to measure the read bandwidth");
     bd_set_bytes(buffer, 1, BUFFER_BYTES);
     reading_t reading = {.lines = buffer, .threads = tfold_engine_get_thread_count(engine)};
     floor->bytes_per_us = 0;
-    for (reading.streams = 1; reading.streams <= MOST_STREAMS; reading.streams *= 2) {
+    for (size_t streams = MOST_STREAMS; !reading.prefetches; streams /= 2) {
+        reading.prefetches = streams == 0;
+        reading.streams = reading.prefetches ? 1 : streams;
         double microseconds;
         bd_measure(read_buffer, &reading, 0.05, &microseconds);
         floor->bytes_per_us = fmax(floor->bytes_per_us, BUFFER_BYTES / microseconds);

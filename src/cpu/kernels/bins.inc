@@ -1,83 +1,102 @@
-/* Bins: accumulators that updates reach in any pattern, each beside its count. */
+/* Bins: accumulators that narrow updates reach in any pattern. */
 
-typedef struct {
-    TF_ACC acc;
-    TF_WORD count;
-} TF_OP(bin_t);
+/* A sum of f32 is kept in f64, and reads them as they are. */
+#define TF_WIDENS_F32 (TF_FOLD_KIND == TF_FOLD_SUM && TF_VAL_BITS == 64 && TF_PLANES == 1)
 
-static void TF_OP(clear_bins)(void *bins, int64_t count, const tf_options_t *options) {
-    const TF_OPTIONS o = TF_OP(options)(options, 0, 0);
-    const TF_ACC identity = TF_OP(identity)(&o);
-    TF_OP(bin_t) *bin = bins;
-    for (int64_t i = 0; i < count; i++) {
-        bin[i].acc = identity;
-        bin[i].count = 0;
-    }
+/* An empty sum is -0, which no update may leave as it is. */
+TF_INLINE TF_VAL TF_OP(update_at)(const void *values, int64_t i, bool widens) {
+    const TF_VAL x = widens ? (TF_VAL)((const float *)values)[i] : ((const TF_VAL *)values)[i];
+    return TF_FOLD_KIND == TF_FOLD_SUM ? x + 0 : x;
 }
 
-/* Folds n updates from number `first` on, which all have the same slot. */
-TF_INLINE void TF_OP(fill_slot)(TF_OP(bin_t) * bins, const tf_updates_t *updates, int64_t first,
-                                int n, int64_t width, const TF_OPTIONS *o) {
-    TF_OP(bin_t) *bin = bins + updates->slot[first] * width;
-    for (int64_t j = 0; j < width; j++) {
-        TF_VAL x[TF_CPU_BLOCK_ROWS];
-        TF_POS position[TF_CPU_BLOCK_ROWS];
-        TF_UNROLL for (int i = 0; i < n; i++) {
-            x[i] = ((const TF_VAL *)updates->values)[(first + i) * width + j];
-            position[i] = TF_FOLD_IS_ARG ? (TF_POS)updates->position[first + i] : 0;
-        }
-        bin[j].acc = TF_OP(fold)(bin[j].acc, x, position, n, TF_ALL_VALID, o);
-        bin[j].count += (TF_WORD)n;
+/* Folds n updates from number `first` on, which are single elements and have the same slot. */
+TF_INLINE void TF_OP(fill_slot)(const tf_updates_t *updates, int64_t first, int n, int64_t slot,
+                                bool widens, const TF_OPTIONS *o) {
+    TF_VAL x[TF_CPU_BLOCK_ROWS];
+    TF_POS position[TF_CPU_BLOCK_ROWS];
+    TF_UNROLL for (int i = 0; i < n; i++) {
+        x[i] = TF_OP(update_at)(updates->values, first + i, widens);
+        position[i] = TF_FOLD_IS_ARG ? (TF_POS)updates->position[first + i] : 0;
     }
+    const TF_ACC old = TF_OP(load)(updates->acc, slot);
+    TF_OP(store)(updates->acc, slot, TF_OP(fold)(old, x, position, n, TF_ALL_VALID, o));
+    if (updates->counts) updates->counts[slot] += n;
 }
 
-/* Updates of one bin wait for each other, so a block with a single slot is folded at once. */
-TF_INLINE void TF_OP(fill_single)(TF_OP(bin_t) * bins, tf_updates_t updates, TF_OPTIONS o) {
+/* Updates of one bin wait for each other, so a block with a single slot is folded at once. Gives
+ * where it has stopped, at the latest before an incomplete block. */
+TF_INLINE int64_t TF_OP(fill_blocks)(tf_updates_t updates, bool widens, TF_OPTIONS o) {
     int64_t i = 0;
     for (; i + TF_CPU_BLOCK_ROWS <= updates.count; i += TF_CPU_BLOCK_ROWS) {
-        tf_prefetch_upcoming(&updates.upcoming, i);
-        if (tf_is_one_slot(updates.slot + i)) {
-            TF_OP(fill_slot)(bins, &updates, i, TF_CPU_BLOCK_ROWS, 1, &o);
+        TF_UNROLL for (int s = 0; s < 2; s++)
+            tf_prefetch(NULL, updates.later[s].start += updates.later[s].step);
+        if (tf_is_one_slot(updates.slot + i) && (uint64_t)updates.slot[i] < updates.slots) {
+            TF_OP(fill_slot)(&updates, i, TF_CPU_BLOCK_ROWS, updates.slot[i], widens, &o);
             continue;
         }
-        TF_UNROLL for (int k = 0; k < TF_CPU_BLOCK_ROWS; k++)
-            TF_OP(fill_slot)(bins, &updates, i + k, 1, 1, &o);
-    }
-    for (; i < updates.count; i++) TF_OP(fill_slot)(bins, &updates, i, 1, 1, &o);
-}
-
-static void TF_OP(fill_bins)(void *bins, const tf_updates_t *given, const tf_options_t *options) {
-    const tf_updates_t updates = *given;
-    const unsigned unused = TF_MAGNITUDE | TF_UNORDERED | TF_LAST_TIE | TF_NARROW;
-    if (updates.width == 1 && !(options->f32.flags & TF_IGNORE_NAN)) {
-        TF_OP(fill_single)(bins, updates, TF_OP(options)(options, unused | TF_IGNORE_NAN, 0));
-        return;
-    }
-    const TF_OPTIONS o = TF_OP(options)(options, unused, 0);
-    const uintptr_t slot_bytes = (uintptr_t)updates.width * sizeof(TF_OP(bin_t));
-    for (int64_t i = 0; i < updates.count; i++) {
-        const int64_t later = updates.slot[tf_min(i + TF_CPU_BINS_AHEAD, updates.count - 1)];
-        if (i % TF_CPU_BLOCK_ROWS == 0) tf_prefetch_upcoming(&updates.upcoming, i);
-        tf_prefetch(bins, (uintptr_t)later * slot_bytes);
-        tf_prefetch(bins, (uintptr_t)(later + 1) * slot_bytes - 1);
-        TF_OP(fill_slot)(bins, &updates, i, 1, updates.width, &o);
-    }
-}
-
-static void TF_OP(collect_bins)(tf_planes_t acc, const char *bins, int64_t count, int64_t sets,
-                                int64_t set_bytes, const tf_options_t *options) {
-    const TF_OPTIONS o = TF_OP(options)(options, 0, 0);
-    TF_WORD *counts = (TF_WORD *)(acc.data + TF_PLANES * acc.pitch);
-    const TF_OP(bin_t) *bin = (const TF_OP(bin_t) *)bins;
-    TF_EACH_LANE for (int64_t l = 0; l < count; l++) {
-        TF_OP(store)(acc, l, bin[l].acc);
-        counts[l] = bin[l].count;
-    }
-    for (int64_t set = 1; set < sets; set++) {
-        bin = (const TF_OP(bin_t) *)(bins + set * set_bytes);
-        TF_EACH_LANE for (int64_t l = 0; l < count; l++) {
-            TF_OP(store)(acc, l, TF_OP(merge)(TF_OP(load)(acc, l), bin[l].acc, &o));
-            counts[l] += bin[l].count;
+        TF_UNROLL for (int k = 0; k < TF_CPU_BLOCK_ROWS; k++) {
+            const int64_t slot = updates.slot[i + k];
+            if (__builtin_expect((uint64_t)slot >= updates.slots, false)) return i + k;
+            TF_OP(fill_slot)(&updates, i + k, 1, slot, widens, &o);
         }
     }
+    return i;
+}
+
+TF_INLINE int64_t TF_OP(fill_single)(tf_updates_t updates, bool widens, TF_OPTIONS plain,
+                                     TF_OPTIONS o) {
+    int64_t i = 0;
+    if (plain.flags == o.flags && updates.counts) {
+        i = TF_OP(fill_blocks)(updates, widens, plain);
+    } else if (plain.flags == o.flags) {
+        tf_updates_t uncounted = updates;
+        uncounted.counts = NULL;
+        i = TF_OP(fill_blocks)(uncounted, widens, plain);
+    }
+    for (; i < updates.count && (uint64_t)updates.slot[i] < updates.slots; i++)
+        TF_OP(fill_slot)(&updates, i, 1, updates.slot[i], widens, &o);
+    return i;
+}
+
+TF_INLINE int64_t TF_OP(fill_quads)(tf_updates_t updates, bool widens, TF_OPTIONS o) {
+    const int64_t bytes = widens ? sizeof(float) : sizeof(TF_VAL);
+    for (int64_t i = 0; i < updates.count; i++) {
+        const int64_t slot = updates.slot[i],
+                      start = updates.offset ? updates.offset[i] : i * updates.width;
+        const TF_POS position = TF_FOLD_IS_ARG ? (TF_POS)updates.position[i] : 0;
+        if (updates.offset) {
+            const uintptr_t later =
+                (uintptr_t)(updates.offset[i + TF_CPU_MAX_ROWS_AHEAD / 2] * bytes);
+            tf_prefetch(updates.values, later);
+            tf_prefetch(updates.values, later + (uintptr_t)(updates.pitch * bytes - 1));
+        }
+        int64_t quad = 0;
+        do {
+            TF_EACH_LANE for (int64_t l = 0; l < TF_CPU_QUAD_LANES; l++) {
+                const TF_VAL x = TF_OP(update_at)(updates.values, start + quad + l, widens);
+                const int64_t lane = slot * updates.pitch + quad + l;
+                TF_OP(store)
+                (updates.acc, lane,
+                 TF_OP(fold)(TF_OP(load)(updates.acc, lane), &x, &position, 1, TF_ALL_VALID, &o));
+            }
+        } while ((quad += TF_CPU_QUAD_LANES) < updates.pitch);
+        if (updates.counts) updates.counts[slot]++;
+    }
+    return updates.count;
+}
+
+TF_INLINE int64_t TF_OP(fill_from)(const tf_updates_t *updates, bool widens,
+                                   const tf_options_t *options) {
+    const unsigned unused = TF_MAGNITUDE | TF_UNORDERED | TF_LAST_TIE | TF_NARROW;
+    const TF_OPTIONS plain = TF_OP(options)(options, unused | TF_IGNORE_NAN, 0);
+    const TF_OPTIONS general = TF_OP(options)(options, unused, 0);
+    if (updates->width == 1) return TF_OP(fill_single)(*updates, widens, plain, general);
+    return plain.flags == general.flags ? TF_OP(fill_quads)(*updates, widens, plain)
+                                        : TF_OP(fill_quads)(*updates, widens, general);
+}
+
+static int64_t TF_OP(fill_bins)(const tf_updates_t *updates, const tf_options_t *options) {
+    if (TF_WIDENS_F32 && updates->type == TFOLD_F32)
+        return TF_OP(fill_from)(updates, true, options);
+    return TF_OP(fill_from)(updates, false, options);
 }

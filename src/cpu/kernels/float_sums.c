@@ -16,7 +16,9 @@
 
 #define TF_NAME sum_f64
 #define TF_VAL_NAME f64
-#define TF_VARIANTS(X) X(plain, TFOLD_F64, FLAGS, 0) X(magnitude, TFOLD_F64, FLAGS, TF_MAGNITUDE)
+#define TF_VARIANTS(X)                                                                             \
+    X(plain, TFOLD_F64, FLAGS, 0)                                                                  \
+    X(from_f32, TFOLD_F32, FLAGS, 0) X(magnitude, TFOLD_F64, FLAGS, TF_MAGNITUDE)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME counted_sum_f32

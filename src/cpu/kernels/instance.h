@@ -11,6 +11,8 @@
 #define TF_PLANES ((int)sizeof(TF_ACC) / TF_WORD_BYTES)
 #define TF_UNIT (TF_WORD_BITS >= 32 ? 16 : TF_CPU_VECTOR_BYTES / TF_WORD_BYTES)
 
+#define TF_BLOCK_ROWS tf_cpu_block_rows(TF_FOLD_KIND)
+
 #define TF_VAL_TYPE TF_CAT(TF_TYPE_, TF_VAL_NAME)
 #define TF_TYPE_f64 TFOLD_F64
 #define TF_TYPE_f32 TFOLD_F32
@@ -38,9 +40,25 @@
     X(name##_u8, TFOLD_U8, mask, flags)                                                            \
     X(name##_s16, TFOLD_S16, mask, flags) X(name##_u16, TFOLD_U16, mask, flags)
 
-/* Hides where a variable's value came from. The compiler would otherwise step one pointer for each
- * row and each prefetch, which are more than there are registers. */
-#define TF_HIDE(variable) __asm__("" : "+r"(variable))
+/* One line for each of the n rows from number `first` on, of which the kernel has reached byte
+ * `at`.
+ */
+TF_INLINE void tf_prefetch_for_block(const tf_tile_t *tile, const char *source, const char *block,
+                                     int64_t first, int n, int64_t at, int64_t element_bytes) {
+    if (tile->later) {
+        uintptr_t offset = (uintptr_t)source + tile->ahead + (uintptr_t)at;
+        const int64_t *later = tile->later + first;
+        TF_HIDE(offset);
+        TF_HIDE(later);
+        TF_UNROLL for (int r = 0; r < n; r++)
+            tf_prefetch(NULL, offset + (uintptr_t)(later[r] * element_bytes));
+    } else if (tile->ahead) {
+        uintptr_t offset = tf_stream_ahead(tile, block - tile->source + at * n);
+        TF_HIDE(offset);
+        TF_UNROLL for (int r = 0; r < n; r++)
+            tf_prefetch(NULL, offset + (uintptr_t)r * TF_CPU_VECTOR_BYTES);
+    }
+}
 
 /* Whether a block of updates has one slot. The first test settles it for most indices. */
 TF_INLINE bool tf_is_one_slot(const int64_t *slot) {

@@ -33,6 +33,7 @@
 #include "algebra/element.inc"
 #include TF_FOLD_FILE
 #include "cpu/kernels/planes.inc"
+#include "cpu/kernels/block.inc"
 #include "cpu/kernels/tile.inc"
 #include "algebra/records.inc"
 #include "cpu/kernels/finish.inc"
@@ -59,9 +60,10 @@ static const tf_fold_kernels_t TF_NAME = {
 #endif
 #if TF_SCATTERS && TF_WORD_BITS >= 32
     .settle = TF_OP(settle_lanes),
-    .clear_bins = TF_OP(clear_bins),
+
     .fill_bins = TF_OP(fill_bins),
-    .collect_bins = TF_OP(collect_bins),
+    .bins_read = TF_WIDENS_F32 ? TFOLD_F32 : TF_VAL_TYPE,
+
 #endif
 };
 

@@ -1,5 +1,5 @@
 /* Copies and fills of elements that need no conversion. */
-#include "cpu/kernels/prelude.h"
+#include "cpu/kernels/vectors.h"
 
 /* From here on, the C library's copy is worth its call. */
 #define LONG_PIECE_BYTES 1024
@@ -60,6 +60,19 @@ void TF_ISA(tf_copy_pieces)(tf_pieces_t to, tf_pieces_t from, int64_t count, int
         copy_all(to, from, count, bytes, element_bytes, LONG_PIECE_BYTES, false);
 }
 
+void TF_ISA(tf_stream)(char *to, const char *from, int64_t bytes) {
+    int64_t done = 0;
+#if TF_VECTOR_BYTES
+    /* Only whole lines gain. */
+    done = tf_min((int64_t)(-(uintptr_t)to % TF_CPU_VECTOR_BYTES), bytes);
+    if (done) memcpy(to, from, (size_t)done);
+    for (const int64_t end = done + ((bytes - done) & -TF_CPU_VECTOR_BYTES); done < end;
+         done += TF_VECTOR_BYTES)
+        tf_stream_vector(to + done, from + done);
+#endif
+    if (done < bytes) memcpy(to + done, from + done, (size_t)(bytes - done));
+}
+
 TF_INLINE void fill_elements(void *to, uint64_t bits, int64_t count, int64_t bytes) {
     for (int64_t i = 0; i < count; i++) tf_store_bits(to, i, bytes, bits);
 }
@@ -68,18 +81,74 @@ void TF_ISA(tf_fill)(void *to, uint64_t bits, int64_t count, int64_t element_byt
     TF_BY_SIZE(element_bytes, fill_elements, to, bits, count);
 }
 
-TF_INLINE void copy_where(void *to, const void *from, int64_t count, const void *counts,
+TF_INLINE void copy_where(void *to, const void *from, int64_t count, tf_marks_t marks, bool marked,
                           int64_t word_bytes, int64_t bytes) {
+    const uint64_t empty = word_bytes == 4 ? (uint32_t)marks.empty : marks.empty;
     TF_EACH_LANE for (int64_t i = 0; i < count; i++) {
         const uint64_t bits = tf_load_bits(from, i, bytes);
-        if (tf_load_bits(counts, i, word_bytes)) tf_store_bits(to, i, bytes, bits);
+        const bool is_marked = word_bytes == 4
+                                   ? ((const tf_any32 *)marks.words)[i] != (uint32_t)empty
+                                   : ((const tf_any64 *)marks.words)[i] != empty;
+        if (!marked) {
+            const uint64_t kept = tf_load_bits(to, i, bytes);
+            tf_store_bits(to, i, bytes, is_marked ? kept : bits);
+        } else if (is_marked) {
+            tf_store_bits(to, i, bytes, bits);
+        }
     }
 }
 
-void TF_ISA(tf_copy_counted)(void *to, const void *from, int64_t count, int64_t element_bytes,
-                             const void *counts, int64_t word_bytes) {
-    if (word_bytes == 4)
-        TF_BY_SIZE(element_bytes, copy_where, to, from, count, counts, 4);
+TF_INLINE void copy_by_marks(void *to, const void *from, int64_t count, int64_t bytes,
+                             const tf_marks_t *marks, bool marked) {
+    if (marks->word_bytes == 4)
+        TF_BY_SIZE(bytes, copy_where, to, from, count, *marks, marked, 4);
     else
-        TF_BY_SIZE(element_bytes, copy_where, to, from, count, counts, 8);
+        TF_BY_SIZE(bytes, copy_where, to, from, count, *marks, marked, 8);
+}
+
+void TF_ISA(tf_copy_marked)(void *to, const void *from, int64_t count, int64_t element_bytes,
+                            const tf_marks_t *marks) {
+    copy_by_marks(to, from, count, element_bytes, marks, true);
+}
+
+void TF_ISA(tf_copy_unmarked)(void *to, const void *from, int64_t count, int64_t element_bytes,
+                              const tf_marks_t *marks) {
+    copy_by_marks(to, from, count, element_bytes, marks, false);
+}
+
+TF_INLINE void repeat_words(void *words, const int64_t *numbers, int64_t count, int64_t times,
+                            int64_t bytes) {
+    const int64_t lanes = TF_CPU_VECTOR_BYTES / bytes;
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t done = 0; done < times; done += lanes)
+            fill_elements((char *)words + (i * times + done) * bytes, (uint64_t)numbers[i], lanes,
+                          bytes);
+}
+
+void TF_ISA(tf_repeat)(void *words, int64_t word_bytes, const int64_t *numbers, int64_t count,
+                       int64_t times) {
+    if (times == 1)
+        TF_ISA(tf_convert)
+        (words, word_bytes == 4 ? TFOLD_S32 : TFOLD_S64, numbers, TFOLD_S64, count, true);
+    else if (word_bytes == 4)
+        repeat_words(words, numbers, count, times, 4);
+    else
+        repeat_words(words, numbers, count, times, 8);
+}
+
+/* Without a branch, since keys may fall in and out of the range at random. */
+TF_INLINE void place_elements(char *to, const int64_t *key, const void *from, int64_t count,
+                              int64_t first, int64_t end, int64_t bytes) {
+    uint64_t nowhere;
+    for (int64_t i = 0; i < count; i++) {
+        const bool is_inside = (uint64_t)(key[i] - first) < (uint64_t)(end - first);
+        void *place = to + key[i] * bytes;
+        TF_HIDE(place);
+        tf_store_bits(is_inside ? place : &nowhere, 0, bytes, tf_load_bits(from, i, bytes));
+    }
+}
+
+void TF_ISA(tf_place)(void *to, const int64_t *key, const void *from, int64_t count, int64_t first,
+                      int64_t end, int64_t element_bytes) {
+    TF_BY_SIZE(element_bytes, place_elements, to, key, from, count, first, end);
 }

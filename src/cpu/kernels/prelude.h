@@ -14,6 +14,9 @@
 #define TF_EACH_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
+/* Hides where a variable's value came from, so that the compiler computes it just as written. */
+#define TF_HIDE(variable) __asm__("" : "+r"(variable))
+
 /* Elements are read and written as bits, whatever type their owner gave them. */
 typedef uint16_t __attribute__((may_alias)) tf_any16;
 typedef uint32_t __attribute__((may_alias)) tf_any32;
@@ -57,8 +60,13 @@ extern const tf_fold_kernels_t *const TF_ISA(tf_float_sums)[],
 TF_ISA_FUNCTION(convert);
 TF_ISA_FUNCTION(post_op);
 TF_ISA_FUNCTION(copy_pieces);
+TF_ISA_FUNCTION(stream);
 TF_ISA_FUNCTION(fill);
-TF_ISA_FUNCTION(copy_counted);
+TF_ISA_FUNCTION(copy_marked);
+TF_ISA_FUNCTION(copy_unmarked);
+TF_ISA_FUNCTION(repeat);
+TF_ISA_FUNCTION(place);
+
 TF_ISA_FUNCTION(transpose);
 TF_ISA_FUNCTION(decode_keys);
 TF_ISA_FUNCTION(split_records);

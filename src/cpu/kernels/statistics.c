@@ -32,7 +32,9 @@
 
 #define TF_NAME logsumexp_f32
 #define TF_VAL_NAME f32
-#define TF_VARIANTS(X) TF_F32_ELEMENTS(X, plain, TF_IGNORE_NAN, 0)
+#define TF_VARIANTS(X)                                                                             \
+    TF_F32_ELEMENTS(X, plain, TF_IGNORE_NAN, 0)                                                    \
+    X(plain_s8, TFOLD_S8, TF_IGNORE_NAN, 0) X(plain_u8, TFOLD_U8, TF_IGNORE_NAN, 0)
 #include "cpu/kernels/instance.inc"
 
 #define TF_NAME logsumexp_f64

@@ -3,13 +3,13 @@
 TF_INLINE void TF_OP(fold_lane)(tf_planes_t acc, int64_t lane, const char *const *row, int64_t at,
                                 const TF_POS *position, int n, tfold_data_type_t element,
                                 const TF_OPTIONS *o) {
-    TF_VAL x[TF_CPU_BLOCK_ROWS];
+    TF_VAL x[TF_CPU_LONG_BLOCK_ROWS];
     TF_UNROLL for (int r = 0; r < n; r++) {
         x[r] = element == TF_VAL_TYPE
                    ? ((const TF_VAL *)row[r])[at]
                    : TF_OP(decode)(tf_load_bits(row[r], at, tf_type_bytes(element)), (int)element);
     }
-    TF_OP(store)(acc, lane, TF_OP(fold)(TF_OP(load)(acc, lane), x, position, n, TF_ALL_VALID, o));
+    TF_OP(store)(acc, lane, TF_OP(fold_elements)(TF_OP(load)(acc, lane), x, position, n, o));
 }
 
 /* Takes the lanes of one cache line, or of one unit if that is more. */
@@ -21,8 +21,8 @@ TF_INLINE void TF_OP(fold_step)(tf_planes_t acc, int64_t first, int64_t lanes,
     const int64_t bytes = tf_type_bytes(element);
     for (int64_t lane = first; bytes < 4 && lane < first + lanes; lane += TF_VECTOR_LANES) {
         typedef TF_VAL values_t __attribute__((vector_size(TF_VECTOR_BYTES)));
-        values_t wide[TF_CPU_BLOCK_ROWS];
-        const char *wide_row[TF_CPU_BLOCK_ROWS];
+        values_t wide[TF_CPU_LONG_BLOCK_ROWS];
+        const char *wide_row[TF_CPU_LONG_BLOCK_ROWS];
         TF_UNROLL for (int r = 0; r < n; r++) {
             wide[r] = (values_t)tf_widen_vector(row[r] + lane * bytes, element, TF_VAL_TYPE);
             wide_row[r] = (const char *)&wide[r];
@@ -41,28 +41,33 @@ TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_t
                                  const TF_OPTIONS *o) {
     const int64_t lanes = TF_OP(whole_units)(tile->lanes), bytes = tf_type_bytes(element);
     const int64_t step = tf_max(TF_UNIT, TF_CPU_VECTOR_BYTES / bytes);
-    const char *row[TF_CPU_BLOCK_ROWS];
-    TF_POS position[TF_CPU_BLOCK_ROWS];
+    const char *row[TF_CPU_LONG_BLOCK_ROWS];
+    TF_POS position[TF_CPU_LONG_BLOCK_ROWS];
     TF_UNROLL for (int r = 0; r < n; r++) {
         row[r] = source + tile->row[first + r] * bytes;
         TF_HIDE(row[r]);
         position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
     }
+    /* A row that starts within a line ends in one more. */
+    TF_UNROLL for (int r = 0; r < n; r++) {
+        if (tile->later)
+            tf_prefetch(source, (uintptr_t)((tile->later[first + r] + tile->lanes) * bytes - 1) +
+                                    tile->ahead);
+    }
+    /* Unless they are hidden, the compiler steps more pointers than there are registers. */
     for (int64_t next = 0; next < lanes; next += step) {
         int64_t lane = next;
         TF_HIDE(lane);
-        for (int64_t at = 0; tile->ahead && at < step * bytes; at += TF_CPU_VECTOR_BYTES) {
-            uintptr_t offset = tile->ahead + (uintptr_t)(lane * bytes + at);
-            TF_HIDE(offset);
-            TF_UNROLL for (int r = 0; r < n; r++) tf_prefetch(row[r], offset);
-        }
+        for (int64_t at = 0; at < step * bytes; at += TF_CPU_VECTOR_BYTES)
+            tf_prefetch_for_block(tile, source, row[0], first, n, lane * bytes + at, bytes);
         const int64_t count = step == TF_UNIT ? step : tf_min(step, lanes - lane);
         TF_OP(fold_step)(acc, lane, count & -TF_UNIT, row, position, n, element, o);
     }
 }
 
 TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t element, TF_OPTIONS o) {
-    _Static_assert(TF_CPU_BLOCK_ROWS == 8, "the smaller blocks are spelled out");
+    _Static_assert(TF_CPU_BLOCK_ROWS == 8 && TF_CPU_LONG_BLOCK_ROWS == 16,
+                   "the smaller blocks are spelled out");
     const tf_tile_t tile = *given;
     const TF_ACC identity = TF_OP(identity)(&o);
     for (int64_t g = 0; g < tile.groups; g++) {
@@ -73,11 +78,18 @@ TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t elemen
             TF_EACH_LANE for (int64_t l = 0; l < TF_OP(whole_units)(tile.lanes); l++)
                 TF_OP(store)(acc, l, identity);
         }
-        for (int64_t r = 0; r + 8 <= tile.rows; r += 8)
-            TF_OP(fold_block)(acc, source, &tile, r, 8, element, &o);
-        if (tile.rows & 4) TF_OP(fold_block)(acc, source, &tile, tile.rows & -8, 4, element, &o);
-        if (tile.rows & 2) TF_OP(fold_block)(acc, source, &tile, tile.rows & -4, 2, element, &o);
-        if (tile.rows & 1) TF_OP(fold_block)(acc, source, &tile, tile.rows & -2, 1, element, &o);
+        const int64_t rows = TF_SCATTERS && tile.slot ? 0 : tile.rows;
+        for (int64_t r = 0; r + TF_BLOCK_ROWS <= rows; r += TF_BLOCK_ROWS)
+            TF_OP(fold_block)(acc, source, &tile, r, TF_BLOCK_ROWS, element, &o);
+        if (TF_BLOCK_ROWS > 8 && (rows & 8))
+            TF_OP(fold_block)(acc, source, &tile, rows & -16, 8, element, &o);
+        if (rows & 4) TF_OP(fold_block)(acc, source, &tile, rows & -8, 4, element, &o);
+        if (rows & 2) TF_OP(fold_block)(acc, source, &tile, rows & -4, 2, element, &o);
+        for (int64_t r = rows & -2; r < tile.rows; r++) {
+            const int64_t lane = TF_SCATTERS && tile.slot ? tile.slot[r] * tile.group_pitch : 0;
+            const tf_planes_t own = {acc.data + lane * TF_WORD_BYTES, acc.pitch};
+            TF_OP(fold_block)(own, source, &tile, r, 1, element, &o);
+        }
     }
 }
 
@@ -88,7 +100,7 @@ TF_INLINE void TF_OP(fold_tile)(const tf_tile_t *given, tfold_data_type_t elemen
 #define TF_LIST_VARIANT(name, element, mask, flags) {TF_OP(name), element, mask, flags},
 
 TF_VARIANTS(TF_DEFINE_VARIANT)
-/* Positions that may fall cover both rules for ties, so the arg fold needs no branch. */
+
 TF_DEFINE_VARIANT(general, TF_VAL_TYPE, 0, TF_UNORDERED)
 
 static const tf_tile_variant_t TF_OP(tiles)[] = {TF_VARIANTS(TF_LIST_VARIANT)

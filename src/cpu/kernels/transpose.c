@@ -4,23 +4,26 @@
 
 #define TF_STRIP_BYTES 16
 
-typedef struct {
-    char *to;
-    const char *from, *end;
-    int64_t to_pitch, from_pitch, rows, columns;
-} matrix_t;
+typedef tf_transposition_t matrix_t;
 
 #if TF_VECTOR_BYTES
 
-/* Takes a vector's worth of rows. Interleaving the two halves of the square's rows, once for each
- * bit of its side, transposes it. */
-TF_INLINE void transpose_strip(const matrix_t *m, int64_t row, int64_t column, int64_t bytes) {
+/* Takes a vector's worth of rows, whose bytes first change places if there is an `order`.
+ * Interleaving the two halves of the square's rows, once for each bit of its side, transposes it.
+ */
+TF_INLINE void transpose_strip(const matrix_t *m, int64_t row, int64_t column,
+                               const tf_vector_t *order, int64_t bytes) {
     const int side = TF_STRIP_BYTES / (int)bytes;
     const int64_t pitch = m->from_pitch * bytes;
     const char *from = m->from + row * pitch + column * bytes;
     tf_vector_t square[TF_STRIP_BYTES], next[TF_STRIP_BYTES];
-    TF_UNROLL for (int i = 0; i < side; i++) square[i] =
-        tf_load_strips(from + i * pitch, side * pitch);
+    TF_UNROLL for (int i = 0; i < side; i++) {
+        square[i] = tf_load_strips(from + i * pitch, side * pitch);
+#if TF_WIDENS
+        if (order) square[i] = TF_SIMD(shuffle_epi8)(square[i], *order);
+#endif
+    }
+    (void)order;
     TF_UNROLL for (int round = 0; round < __builtin_ctz((unsigned)side); round++) {
         TF_UNROLL for (int i = 0; i < side; i++) next[i] =
             tf_interleave(square[i / 2], square[(i + side) / 2], i % 2, bytes);
@@ -32,29 +35,58 @@ TF_INLINE void transpose_strip(const matrix_t *m, int64_t row, int64_t column, i
     }
 }
 
-#endif
-
-TF_INLINE void transpose(matrix_t m, int64_t bytes) {
-#if TF_VECTOR_BYTES
+TF_INLINE bool transpose_strips(matrix_t m, const tf_vector_t *order, int64_t bytes) {
     const int64_t height = TF_VECTOR_BYTES / bytes, side = TF_STRIP_BYTES / bytes;
     const int64_t reach = ((m.rows - 1) * m.from_pitch + side) * bytes;
-    if (m.rows >= height && (!m.end || reach <= m.end - m.from)) {
-        /* The last steps overlap those before them. */
-        const int64_t last_row = m.rows - height, last_column = tf_max(0, m.columns - side);
-        for (int64_t row = 0; row < m.rows; row += height)
-            for (int64_t column = 0; column < m.columns; column += side)
-                transpose_strip(&m, tf_min(row, last_row), tf_min(column, last_column), bytes);
-        return;
+    if (m.rows < height || (m.end && reach > m.end - m.from)) return false;
+    /* The last steps overlap those before them. */
+    const int64_t last_row = m.rows - height, last_column = tf_max(0, m.columns - side);
+    const int64_t pace =
+        m.ahead_bytes / (tf_ceil_div(m.rows, height) * tf_ceil_div(m.columns, side)) + 1;
+    int64_t asked = 0, due = 0;
+    for (int64_t row = 0; row < m.rows; row += height) {
+        for (int64_t column = 0; column < m.columns; column += side) {
+            for (due = tf_min(due + pace, m.ahead_bytes); asked < due; asked += TF_CPU_VECTOR_BYTES)
+                tf_prefetch(m.from, m.ahead + (uintptr_t)asked);
+            transpose_strip(&m, tf_min(row, last_row), tf_min(column, last_column), order, bytes);
+        }
     }
+    return true;
+}
+
+/* Where several rows fit a strip, the elements that they have in one column move as one. */
+TF_INLINE bool transpose_tiny_rows(matrix_t m, int64_t bytes) {
+    const int64_t joined = TF_STRIP_BYTES >> tf_ceil_log2(m.columns * bytes);
+    if (!TF_WIDENS || joined < 2 || m.columns < 2 || m.from_pitch != m.columns ||
+        ((m.rows | m.to_pitch) & (joined - 1)))
+        return false;
+    char places[TF_STRIP_BYTES] = {0}, *place = places;
+    for (int64_t column = 0; column < m.columns; column++)
+        for (int64_t row = 0; row < joined; row++)
+            for (int64_t b = 0; b < bytes; b++)
+                *place++ = (char)((row * m.columns + column) * bytes + b);
+    const tf_vector_t order = tf_load_strips(places, 0);
+    m.rows >>= tf_ceil_log2(joined);
+    m.to_pitch >>= tf_ceil_log2(joined);
+    return joined * bytes == 8   ? transpose_strips(m, &order, 8)
+           : joined * bytes == 4 ? transpose_strips(m, &order, 4)
+                                 : transpose_strips(m, &order, 2);
+}
+
 #endif
+
+TF_INLINE void transpose_elements(matrix_t m, int64_t bytes) {
     for (int64_t row = 0; row < m.rows; row++)
         for (int64_t column = 0; column < m.columns; column++)
             tf_store_bits(m.to, column * m.to_pitch + row, bytes,
                           tf_load_bits(m.from, row * m.from_pitch + column, bytes));
 }
 
-void TF_ISA(tf_transpose)(char *to, int64_t to_pitch, const char *from, int64_t from_pitch,
-                          int64_t rows, int64_t columns, int64_t element_bytes, const char *end) {
-    const matrix_t matrix = {to, from, end, to_pitch, from_pitch, rows, columns};
-    TF_BY_SIZE(element_bytes, transpose, matrix);
+void TF_ISA(tf_transpose)(const tf_transposition_t *matrix, int64_t element_bytes) {
+#if TF_VECTOR_BYTES
+    if (transpose_tiny_rows(*matrix, element_bytes) ||
+        TF_BY_SIZE(element_bytes, transpose_strips, *matrix, NULL))
+        return;
+#endif
+    TF_BY_SIZE(element_bytes, transpose_elements, *matrix);
 }

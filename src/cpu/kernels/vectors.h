@@ -8,16 +8,19 @@
 #if defined(__AVX512BW__)
 #include <immintrin.h>
 #define TF_VECTOR_BYTES 64
+#define TF_VECTOR_BITS 512
 #define TF_SIMD(name) _mm512_##name
 typedef __m512i tf_vector_t;
 #elif defined(__AVX2__) && defined(__F16C__)
 #include <immintrin.h>
 #define TF_VECTOR_BYTES 32
+#define TF_VECTOR_BITS 256
 #define TF_SIMD(name) _mm256_##name
 typedef __m256i tf_vector_t;
 #elif defined(__SSE2__)
 #include <emmintrin.h>
 #define TF_VECTOR_BYTES 16
+#define TF_VECTOR_BITS 128
 #define TF_SIMD(name) _mm_##name
 typedef __m128i tf_vector_t;
 #else
@@ -45,6 +48,13 @@ TF_INLINE tf_vector_t tf_load_strips(const char *from, int64_t pitch) {
     (void)pitch;
     return tf_load_strip(from);
 #endif
+}
+
+/* `to` is aligned. */
+TF_INLINE void tf_stream_vector(char *to, const char *from) {
+    tf_vector_t vector;
+    memcpy(&vector, from, sizeof vector);
+    TF_CAT(TF_SIMD(stream_si), TF_VECTOR_BITS)((void *)to, vector);
 }
 
 /* Within each 16 bytes, the elements of the low or high halves of a and b, in turns. */

@@ -13,8 +13,7 @@
 
 static int64_t bytes_per_batch(const tf_plan_t *plan, tf_cpu_fold_t *fold) {
     tf_cpu_fold_for_scatter(fold, plan, true);
-    const int64_t bins = tf_clamp(plan->scatter->targets * plan->scatter->width, 1, INT32_MAX);
-    return bins * tf_cpu_bin_bytes(fold);
+    return tf_clamp(plan->scatter->targets, 1, 1 << 26) * tf_cpu_bin_bytes(plan, fold);
 }
 
 static bool fits(const tf_plan_t *plan, int64_t batches, int64_t room, tf_reason_t *why) {
@@ -33,12 +32,18 @@ static bool accepts(const tf_plan_t *plan, tf_reason_t *why) {
 static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
     const int64_t batches = problem->batch_inner ? tf_min(problem->batches, MIN_INNER_BATCHES) : 1;
-    /* A partition would fetch each slice from a place of its own, which costs more than bins in the
-     * last level of the cache. */
-    const bool is_crowded =
-        problem->width > 1 && problem->length / TF_CPU_UPDATES_PER_BIN >= 2 * problem->targets;
+    const int64_t load = problem->length / tf_max(1, problem->targets);
+    const bool is_crowded = load >= TF_CPU_UPDATES_PER_BIN || problem->batches >= TF_CPU_TASKS / 2;
+    const int64_t slice_bytes = problem->width * tf_md_element_bytes(plan->desc->md[TFOLD_ARG_DST]);
+    tf_cpu_fold_t fold;
+    tf_cpu_fold_for_scatter(&fold, plan, true);
+    const int64_t lane_bytes = problem->width * tf_cpu_acc_bytes(&fold);
+    if (lane_bytes > TF_CPU_BINNED_SLICE_BYTES ||
+        (lane_bytes > 2 * slice_bytes && problem->width > 2 * fold.unit))
+        return tf_refuse(why, "slices of %" PRId64 " elements are worth a sort", problem->width);
     return tf_cpu_suits_bins(plan, why) &&
-           fits(plan, batches, is_crowded ? MAX_BYTES : TF_CPU_BINS_BYTES, why);
+           fits(plan, batches,
+                is_crowded && problem->width <= fold.unit ? MAX_BYTES : TF_CPU_BINS_BYTES, why);
 }
 
 static void print(const tf_phase_t *base, tf_text_t *text) {
@@ -55,9 +60,11 @@ static tfold_status_t build(tf_plan_t *plan) {
     tf_cpu_bins_phase_t *fill = tf_plan_add(plan, TF_CPU_FILL_BINS, sizeof *fill, print);
     if (!fill) return TFOLD_OUT_OF_MEMORY;
     const int64_t batch_bytes = bytes_per_batch(plan, &fill->base.fold);
-    const int64_t batches = problem->batch_inner
-                                ? tf_max(MIN_INNER_BATCHES, TF_CPU_BINS_BYTES / 2 / batch_bytes)
-                                : TF_CPU_SCATTER_TILE / tf_max(problem->targets, problem->length);
+    const int64_t batches =
+        problem->batch_inner
+            ? tf_max(MIN_INNER_BATCHES, TF_CPU_BINS_BYTES / batch_bytes)
+            : tf_min(2 * TF_CPU_SCATTER_TILE / tf_max(1, problem->targets * problem->width),
+                     TF_CPU_MIN_TASK_BYTES / 8 / problem->length);
     fill->block_batches = tf_min(tf_floor_pow2(batches), problem->batches);
     fill->blocks = tf_ceil_div(problem->batches, fill->block_batches);
 
@@ -67,11 +74,10 @@ static tfold_status_t build(tf_plan_t *plan) {
     const int64_t wanted = tf_min(TF_CPU_TASKS / 2 / fill->blocks, problem->length / least_length);
     fill->chunk_length = tf_ceil_div(problem->length, tf_floor_pow2(wanted));
     fill->chunks = tf_ceil_div(problem->length, fill->chunk_length);
-    /* One more slice of bins takes the indices that are out of range. */
-    const int64_t bytes =
-        fill->block_batches * batch_bytes + problem->width * tf_cpu_bin_bytes(&fill->base.fold);
-    fill->bins =
-        tf_cpu_reserve_slots(plan, tf_min(fill->blocks * fill->chunks, TF_CPU_WORKER_SLOTS), bytes);
+    /* One more key takes the indices that are out of range. */
+    fill->bins = tf_cpu_reserve_bins(plan, &fill->base.fold,
+                                     tf_min(fill->blocks * fill->chunks, TF_CPU_WORKER_SLOTS),
+                                     fill->block_batches * problem->targets + 1);
     if (fill->chunks == 1) return TFOLD_SUCCESS;
 
     tf_cpu_bins_phase_t *settle = tf_plan_add(plan, TF_CPU_SETTLE_BINS, sizeof *settle, print);

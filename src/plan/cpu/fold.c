@@ -68,6 +68,7 @@ static void complete(tf_cpu_fold_t *fold) {
     const bool exact_integer = op->exact && !selects;
     fold->second = op->fold == TF_FOLD_ARG ? op->value : op->real;
     fold->result = selects ? op->value : exact_integer ? op->position : op->real;
+    if ((op->flags & TF_TRUTH) && fold->word_bytes == 1) fold->result = TFOLD_BOOLEAN;
     fold->truncates = (op->flags & TF_WRAP) || (exact_integer && beyond_a_word);
     if (op->fold != TF_FOLD_BITS) return;
     /* The sign matters only to the result. */

@@ -8,8 +8,9 @@
 
 #define PAYLOAD_BITS 32
 
-static int bucket_bits(const tf_scatter_t *problem, const tf_cpu_fold_t *fold) {
-    const int64_t keys = TF_CPU_BUCKET_BYTES / (problem->width * tf_cpu_bin_bytes(fold));
+static int bucket_bits(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
+    const tf_scatter_t *problem = plan->scatter;
+    const int64_t keys = TF_CPU_BUCKET_BYTES / tf_cpu_bin_bytes(plan, fold);
     return tf_ceil_log2(tf_max(tf_floor_pow2(keys), problem->keys / TF_CPU_MAX_BUCKETS + 1));
 }
 
@@ -24,10 +25,17 @@ static bool accepts(const tf_plan_t *plan, tf_reason_t *why) {
            tf_refuse(why, "the destination exceeds %" PRId64 " elements", most);
 }
 
+static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
+    if (plan->scatter->width > TF_CPU_MAX_BINNED_WIDTH)
+        return tf_refuse(why, "slices of %" PRId64 " elements are worth a full sort",
+                         plan->scatter->width);
+    return tf_cpu_suits_bins(plan, why);
+}
+
 static void print(const tf_phase_t *base, tf_text_t *text) {
     const tf_cpu_buckets_phase_t *phase = (const tf_cpu_buckets_phase_t *)base;
     tf_text_printf(text, "fold %s: each bucket into %" PRId64 " bytes of bins",
-                   tf_fold_name(phase->base.fold.op.fold), phase->bins.bytes);
+                   tf_fold_name(phase->base.fold.op.fold), phase->bins.slots.bytes);
 }
 
 static tfold_status_t build(tf_plan_t *plan) {
@@ -36,7 +44,7 @@ static tfold_status_t build(tf_plan_t *plan) {
     tf_cpu_fold_for_scatter(&fold, plan, true);
     const int64_t element_bits = 8 * tf_md_element_bytes(plan->desc->md[TFOLD_ARG_UPDATES]);
     tf_cpu_partition_t partition = {.payload_bits = PAYLOAD_BITS,
-                                    .bucket_bits = bucket_bits(problem, &fold),
+                                    .bucket_bits = bucket_bits(plan, &fold),
                                     .carries_values = problem->width == 1 &&
                                                       element_bits <= PAYLOAD_BITS &&
                                                       fold.op.fold != TF_FOLD_ARG};
@@ -47,9 +55,9 @@ static tfold_status_t build(tf_plan_t *plan) {
     phase->base.fold = fold;
     phase->partition = partition;
     const int64_t keys = tf_min((int64_t)1 << partition.bucket_bits, problem->keys + 1);
-    phase->bins = tf_cpu_reserve_slots(plan, tf_min(partition.buckets, TF_CPU_WORKER_SLOTS),
-                                       keys * problem->width * tf_cpu_bin_bytes(&fold));
+    phase->bins =
+        tf_cpu_reserve_bins(plan, &fold, tf_min(partition.buckets, TF_CPU_WORKER_SLOTS), keys);
     return TFOLD_SUCCESS;
 }
 
-const tf_strategy_t tf_cpu_partitioned = {"partitioned", accepts, tf_cpu_suits_bins, build};
+const tf_strategy_t tf_cpu_partitioned = {"partitioned", accepts, suits, build};

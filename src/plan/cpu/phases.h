@@ -57,9 +57,10 @@ typedef struct {
     int64_t count, per_chunk;
     /* How many of a group's copies these rows reach. */
     int64_t copies;
-    /* Unless it is 0, the rows of a block lie this many rows apart, so that each is a stream of its
-     * own. The rows that are left over come last. */
-    int64_t spread;
+    /* The steps of the innermost loop, whose rows are evenly spaced. */
+    int64_t run;
+    /* An arg fold reads their positions, and those do not always rise. */
+    bool needs_sorting;
     tf_address_t offset, position;
 } tf_cpu_rows_t;
 
@@ -79,13 +80,23 @@ typedef struct {
      */
     int64_t tile_groups, tile_inner, group_run, pitch;
     int64_t tiles, chunks, bytes;
-    /* How many bytes ahead of its loads a task prefetches, or 0. */
-    int64_t ahead;
+    /* Whether consecutive tasks take the chunks of one tile, or the tiles of one chunk. */
+    bool chunks_first;
+    /* The rows that are transposed or packed at once. */
+    int64_t staged_rows;
+    /* A task prefetches `ahead` bytes after what it reads or, by row, after the row that it takes
+     * `rows_ahead` later. */
+    bool prefetches_by_row;
+    int64_t ahead, rows_ahead;
     /* If there are partials, the chunks go there, from number `first_chunk` on. */
     tf_cpu_partials_t partials;
     int64_t first_chunk;
     tf_cpu_outputs_t outputs;
 } tf_cpu_fold_phase_t;
+
+static inline bool tf_cpu_reads_in_place(const tf_cpu_fold_phase_t *phase) {
+    return phase->access == TF_CPU_IN_GROUPS || phase->access == TF_CPU_IN_ONE_RUN;
+}
 
 /* The terms of that sum for one input of a user's operator. */
 typedef struct {
@@ -112,12 +123,20 @@ typedef struct {
     int64_t offset, count, bytes;
 } tf_cpu_slots_t;
 
+/* Each slot is a set of bins: planes of `lanes` lanes, `pitch` for each key, and then, if it is
+ * `counted`, 8 bytes for each key. */
+typedef struct {
+    int64_t pitch, lanes;
+    bool counted;
+    tf_cpu_slots_t slots;
+} tf_cpu_bins_t;
+
 /* A task folds one chunk of the entries of one block of batches into bins of its own. With one
  * chunk it settles them too, and a slot belongs to a worker; with more, to a task. */
 typedef struct {
     tf_cpu_folding_t base;
     int64_t block_batches, blocks, chunk_length, chunks;
-    tf_cpu_slots_t bins;
+    tf_cpu_bins_t bins;
 } tf_cpu_bins_phase_t;
 
 /* A record is key << payload_bits | payload, and its bucket is key >> bucket_bits. Each chunk of
@@ -140,7 +159,7 @@ typedef struct {
 typedef struct {
     tf_cpu_folding_t base;
     tf_cpu_partition_t partition;
-    tf_cpu_slots_t bins;
+    tf_cpu_bins_t bins;
 } tf_cpu_buckets_phase_t;
 
 /* One record for each entry, by rising key and then coordinate. An index plan is just this. */
@@ -158,14 +177,16 @@ typedef struct {
     int64_t spare;
 } tf_cpu_sort_phase_t;
 
-/* A window is TF_CPU_WINDOW_ROWS sorted records from a multiple of that. One that has a single key
- * is folded beforehand into the chunk of `windows` that has its number. */
+/* A window is TF_CPU_WINDOW_ROWS sorted records from a multiple of that. One that only goes on with
+ * the key before it is folded beforehand. `windows` has a chunk for each. */
 typedef struct {
     tf_cpu_folding_t base;
     tf_cpu_sorted_t sorted;
     tf_cpu_partials_t windows;
     /* A task takes a range of keys and a band of the slice. */
-    int64_t range_keys, ranges, bands;
+    int64_t range_keys, ranges, band_lanes, bands;
+    /* It holds the accumulators of `step_keys` keys, a power of two, with `pitch` lanes each. */
+    int64_t step_keys, pitch;
 } tf_cpu_gather_phase_t;
 
 typedef struct {

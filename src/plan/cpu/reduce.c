@@ -25,7 +25,7 @@ static int64_t even_groups(const tf_shape_t *shape) {
 }
 
 bool tf_cpu_transposes(const tf_shape_t *shape) {
-    return shape->inner.extent == 1 && shape->near.stride == 1 && shape->far.count == 0 &&
+    return shape->inner.extent == 1 && shape->near.stride == 1 &&
            shape->near.extent * shape->element_bytes <= TF_CPU_SHORT_ROW_BYTES &&
            even_groups(shape) >= transposed_unit(shape);
 }
@@ -53,18 +53,24 @@ static void nest_rows(tf_nest_t *nest, const tf_shape_t *shape, int64_t steps, i
     for (int i = 0; i < shape->far.count; i++) tf_nest_add(nest, shape->far.loop[i]);
 }
 
-/* The first row is at step `from`. Gives whether their positions rise. */
-static bool set_rows(tf_cpu_rows_t *rows, const tf_box_t *box, const tf_shape_t *shape,
+/* The first row is at step `from`. */
+static void set_rows(tf_cpu_rows_t *rows, tf_op_t *op, const tf_box_t *box, const tf_shape_t *shape,
                      int64_t from, int64_t steps, int64_t copies) {
     tf_nest_t nest;
     nest_rows(&nest, shape, steps, copies);
     rows->count = tf_nest_size(&nest);
     rows->copies = copies;
+    rows->run = tf_max(1, steps);
     tf_address_of_strides(&rows->offset, &nest);
     tf_address_of_positions(&rows->position, &nest);
     rows->offset.base = from * shape->near.stride;
     rows->position.base = from * shape->near.position + box->position;
-    return tf_nest_positions_rise(&nest);
+    if (op->fold != TF_FOLD_ARG || tf_nest_positions_rise(&nest)) return;
+    /* A map's values come in the order of its rows. */
+    if (op->own)
+        op->flags |= TF_UNORDERED;
+    else
+        rows->needs_sorting = true;
 }
 
 static void set_inputs(tf_cpu_mapped_phase_t *phase, const tf_reduction_t *problem,
@@ -98,7 +104,7 @@ static int64_t tile_lanes(const tf_cpu_fold_phase_t *phase, const tf_shape_t *sh
     if (phase->access != TF_CPU_TRANSPOSED) return lanes;
     const int64_t rows =
         TF_CPU_TRANSPOSED_BYTES / tf_max(1, shape->near.extent) / shape->element_bytes;
-    return tf_clamp(rows - rows % transposed_unit(shape), transposed_unit(shape), lanes);
+    return tf_clamp(rows - rows % transposed_unit(shape), TF_CPU_TRANSPOSED_LANES, lanes);
 }
 
 static void cut_tiles(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
@@ -114,6 +120,11 @@ static void cut_tiles(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
     int64_t groups = lanes / phase->pitch;
     if (phase->copies > 1 || phase->access == TF_CPU_IN_GROUPS)
         groups = tf_clamp(task_bytes / group_bytes, 1, groups);
+
+    /* The kernel takes the listed rows of all groups in turn, which must be the order of memory. */
+    if (phase->access == TF_CPU_IN_GROUPS && shape->far.count == 0 &&
+        phase->rows.count > TF_CPU_LISTED_ROWS)
+        groups = 1;
     if (groups > unit) groups -= groups % unit;
     const bool alone =
         phase->tile_inner < phase->inner || (phase->access == TF_CPU_PACKED && phase->tails.count);
@@ -133,40 +144,47 @@ static void cut_chunks(tf_cpu_fold_phase_t *phase) {
     /* Tiles that are half as many as wanted are not worth a second phase. */
     const int64_t wanted = 2 * phase->tiles >= tasks ? 1 : tf_ceil_div(tasks, phase->tiles);
     phase->rows.per_chunk = tf_round_up(
-        tf_clamp(tf_ceil_div(rows, wanted), least, TF_CPU_CHUNK_ROWS), TF_CPU_BLOCK_ROWS);
+        tf_clamp(tf_ceil_div(rows, wanted), least, TF_CPU_CHUNK_ROWS), TF_CPU_LONG_BLOCK_ROWS);
     phase->chunks = tf_ceil_div(rows, phase->rows.per_chunk);
     phase->tails.per_chunk = tf_ceil_div(phase->tails.count, phase->chunks);
 }
 
-/* One stream keeps too few misses in flight. An odd spread keeps several out of each other's
- * cache sets. Positions could no longer rise, so a fold that reads them is left as it is. */
-static int64_t spread_of_rows(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
-    const int64_t spread = (phase->rows.count / TF_CPU_BLOCK_ROWS - 1) | 1;
-    const int64_t row_bytes = tf_address_stride(&phase->rows.offset) * shape->element_bytes;
-    const bool is_direct = phase->access == TF_CPU_IN_GROUPS || phase->access == TF_CPU_IN_ONE_RUN;
-    const bool is_one_stream = phase->rows.offset.count == 1 && phase->tile_inner == phase->inner &&
-                               row_bytes == phase->copies * phase->inner * shape->element_bytes;
-    const bool is_long = row_bytes <= TF_CPU_STREAM_AHEAD &&
-                         spread * row_bytes >= TF_CPU_MIN_STREAM_BYTES &&
-                         phase->bytes >= TF_CPU_CACHED_BYTES;
-    return is_direct && is_one_stream && is_long && shape->near.position == 0 ? spread : 0;
+/* Whether a tile reads one stretch of memory for each step of the outer reduced loops. */
+static bool is_dense(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    return tf_shape_is_flat(shape) && phase->tile_inner == phase->inner &&
+           (phase->tile_groups == 1 ||
+            tf_address_stride(&phase->group) == shape->near.extent * phase->inner);
 }
 
-/* The hardware's own prefetcher pauses while a task computes. */
-static int64_t prefetch_distance(const tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
-    const int64_t bytes = shape->element_bytes,
-                  group_bytes = tf_address_stride(&phase->group) * bytes;
-    const int64_t row_bytes = tf_address_stride(&phase->rows.offset) * bytes;
-    if (phase->bytes < TF_CPU_CACHED_BYTES) return 0;
-    if (phase->access == TF_CPU_TRANSPOSED || phase->access == TF_CPU_PACKED) {
-        const bool is_dense =
-            phase->rows.count * phase->copies * phase->inner * bytes == group_bytes;
-        return is_dense ? phase->tile_groups * group_bytes : 0;
+static void plan_staging(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t lanes = phase->tile_groups * phase->copies * phase->tile_inner;
+    const int64_t row_bytes = tf_round_up(lanes, phase->base.fold.unit) * shape->element_bytes;
+    const int64_t room = TF_CPU_PACK_TILE_BYTES / row_bytes;
+    const int64_t rows = tf_min(phase->rows.count, TF_CPU_LISTED_ROWS);
+
+    /* A strip of the transposition has up to 16 columns. */
+    const int64_t wanted = tf_max(16, TF_CPU_STAGED_BYTES / row_bytes & -16);
+    phase->staged_rows = tf_max(
+        1, rows <= tf_min(room, 2 * wanted) ? rows : tf_min(wanted, room & -TF_CPU_BLOCK_ROWS));
+    if (phase->bytes >= TF_CPU_CACHED_BYTES && phase->copies == 1 && is_dense(phase, shape))
+        phase->ahead = lanes * shape->near.extent * shape->element_bytes + TF_CPU_STREAM_AHEAD / 2;
+}
+
+static void plan_prefetching(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    const int64_t lanes = phase->copies * phase->tile_inner *
+                          (phase->access == TF_CPU_IN_ONE_RUN ? phase->tile_groups : 1);
+    const int64_t row_bytes = lanes * shape->element_bytes;
+    const int64_t block = tf_min(phase->rows.count, tf_cpu_block_rows(phase->base.fold.op.fold));
+    if (phase->bytes < TF_CPU_CACHED_BYTES) return;
+    if (shape->far.count == 0 && is_dense(phase, shape)) {
+        phase->ahead = tf_max(TF_CPU_STREAM_AHEAD, block * row_bytes + TF_CPU_STREAM_AHEAD / 4);
+        return;
     }
-    const bool has_few_rows = phase->rows.count < TF_CPU_MIN_CHUNK_ROWS;
-    if (phase->rows.spread || (row_bytes > TF_CPU_STREAM_AHEAD && has_few_rows))
-        return TF_CPU_ROW_AHEAD;
-    return tf_max(TF_CPU_STREAM_AHEAD, TF_CPU_BLOCK_ROWS * row_bytes);
+    phase->prefetches_by_row = true;
+    if (row_bytes >= TF_CPU_LONG_ROW_BYTES && phase->rows.count <= TF_CPU_FEW_ROWS)
+        phase->ahead = TF_CPU_ROW_AHEAD;
+    else
+        phase->rows_ahead = tf_clamp(TF_CPU_STREAM_AHEAD / row_bytes, block, TF_CPU_MAX_ROWS_AHEAD);
 }
 
 static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const tf_box_t *box,
@@ -185,9 +203,8 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
     phase->inner_stride = shape.inner.stride;
     tf_address_of_strides(&phase->group, &shape.groups);
     phase->group.base = box->offset;
-    if (!set_rows(&phase->rows, box, &shape, 0, steps, copies) && op->fold == TF_FOLD_ARG)
-        op->flags |= TF_UNORDERED;
-    if (left) set_rows(&phase->tails, box, &shape, steps * copies, 1, left);
+    set_rows(&phase->rows, op, box, &shape, 0, steps, copies);
+    if (left) set_rows(&phase->tails, op, box, &shape, steps * copies, 1, left);
     /* A broadcast source can have more elements than any memory has bytes. */
     const int64_t elements = tf_max(tf_nest_size(&box->nest), phase->groups * phase->inner);
     phase->bytes = tf_min(elements, INT64_MAX / 8) * shape.element_bytes;
@@ -195,8 +212,12 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
     if (op->own) set_inputs((tf_cpu_mapped_phase_t *)phase, plan->reduction, box, &shape);
     cut_tiles(phase, &shape);
     cut_chunks(phase);
-    phase->rows.spread = spread_of_rows(phase, &shape);
-    phase->ahead = prefetch_distance(phase, &shape);
+    phase->chunks_first =
+        phase->tile_groups == 1 && is_dense(phase, &shape) && shape.far.count == 0;
+    if (tf_cpu_reads_in_place(phase))
+        plan_prefetching(phase, &shape);
+    else if (phase->access != TF_CPU_MAPPED)
+        plan_staging(phase, &shape);
 }
 
 static void locate(tf_address_t *address, const tfold_memory_desc_t *md, const tf_nest_t *kept,

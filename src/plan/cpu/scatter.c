@@ -19,9 +19,6 @@ bool tf_cpu_folds_by_index(const tf_plan_t *plan, tf_reason_t *why) {
 
 bool tf_cpu_suits_bins(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
-    if (problem->width > TF_CPU_MAX_BINNED_WIDTH)
-        return tf_refuse(why, "slices of %" PRId64 " elements fold faster in vectors",
-                         problem->width);
     return problem->targets / TF_CPU_KEYS_PER_ENTRY <= problem->length ||
            tf_refuse(why, "%" PRId64 " updates would leave most of %" PRId64 " bins empty",
                      problem->length, problem->targets);
@@ -34,6 +31,34 @@ tfold_status_t tf_cpu_plan_uncovered(tf_plan_t *plan) {
 tf_cpu_slots_t tf_cpu_reserve_slots(tf_plan_t *plan, int64_t count, int64_t bytes) {
     bytes = tf_round_up(bytes, TF_SCRATCH_ALIGNMENT);
     return (tf_cpu_slots_t){tf_plan_reserve(plan, count, bytes), count, bytes};
+}
+
+/* Otherwise a bin that is still empty tells all that is needed: its key keeps what it holds. */
+static bool needs_counts(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
+    const tf_op_t *op = &fold->op;
+    const bool blank_is_empty = !plan->desc->md[TFOLD_ARG_SRC] && op->fold != TF_FOLD_EXTREME;
+    const bool is_wide = tf_cpu_slice_pitch(fold, plan->scatter->width) >= fold->unit;
+    return (op->flags & (TF_MEAN | TF_IGNORE_NAN)) || is_wide ||
+           plan->desc->md[TFOLD_ARG_DST_COUNT] ||
+           plan->desc->md[TFOLD_ARG_DST]->layout.data_type == TFOLD_BOOLEAN ||
+           fold->planes > 1 + fold->compensated || !(plan->scatter->with_old || blank_is_empty);
+}
+
+int64_t tf_cpu_bin_bytes(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
+    const int64_t pitch = tf_cpu_slice_pitch(fold, plan->scatter->width);
+    return pitch * tf_cpu_acc_bytes(fold) + needs_counts(plan, fold) * (int64_t)sizeof(int64_t);
+}
+
+tf_cpu_bins_t tf_cpu_reserve_bins(tf_plan_t *plan, const tf_cpu_fold_t *fold, int64_t sets,
+                                  int64_t keys) {
+    tf_cpu_bins_t bins = {.pitch = tf_cpu_slice_pitch(fold, plan->scatter->width),
+                          .counted = needs_counts(plan, fold)};
+    /* A kernel may start at any key, and takes whole units from there. */
+    bins.lanes = tf_round_up(keys * bins.pitch, fold->unit) + fold->unit;
+    bins.slots = tf_cpu_reserve_slots(plan, sets,
+                                      bins.lanes * tf_cpu_acc_bytes(fold) +
+                                          bins.counted * keys * (int64_t)sizeof(int64_t));
+    return bins;
 }
 
 static void print_partition(const tf_phase_t *base, tf_text_t *text) {
@@ -57,6 +82,6 @@ tfold_status_t tf_cpu_plan_partition(tf_plan_t *plan, tf_cpu_partition_t *partit
     phase->partition = *partition;
     phase->unsorted = tf_cpu_reserve_slots(plan, tf_min(partition->chunks, TF_CPU_WORKER_SLOTS),
                                            tf_min(problem->entries, TF_CPU_PARTITION_CHUNK) *
-                                               (int64_t)sizeof(uint64_t));
+                                               (int64_t)(sizeof(uint64_t) + sizeof(uint16_t)));
     return TFOLD_SUCCESS;
 }

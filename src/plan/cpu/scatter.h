@@ -14,6 +14,10 @@ bool tf_cpu_suits_bins(const tf_plan_t *plan, tf_reason_t *why);
 /* Every strategy starts the keys that it visits, so only the rest of dst needs a phase. */
 tfold_status_t tf_cpu_plan_uncovered(tf_plan_t *plan);
 tf_cpu_slots_t tf_cpu_reserve_slots(tf_plan_t *plan, int64_t count, int64_t bytes);
+/* The bytes that a set of bins has for each key. */
+int64_t tf_cpu_bin_bytes(const tf_plan_t *plan, const tf_cpu_fold_t *fold);
+tf_cpu_bins_t tf_cpu_reserve_bins(tf_plan_t *plan, const tf_cpu_fold_t *fold, int64_t sets,
+                                  int64_t keys);
 /* Adds the phase that writes a partition, whose first three fields are set, and sets the rest. */
 tfold_status_t tf_cpu_plan_partition(tf_plan_t *plan, tf_cpu_partition_t *partition);
 

@@ -66,7 +66,7 @@ static void print_gather(const tf_phase_t *base, tf_text_t *text) {
     const char *name = base->kind == TF_CPU_FETCH_LAST ? "the last update"
                                                        : tf_fold_name(phase->base.fold.op.fold);
     if (base->kind == TF_CPU_FOLD_WINDOWS)
-        tf_text_printf(text, "fold %s: those of %" PRId64 " windows that have one key", name,
+        tf_text_printf(text, "fold %s: those of %" PRId64 " windows that go on with one key", name,
                        phase->windows.chunks);
     else
         tf_text_printf(text, "gather %s: %" PRId64 " ranges of %" PRId64 " keys, %" PRId64 " bands",
@@ -81,19 +81,38 @@ static tfold_status_t add_gather(tf_plan_t *plan, int kind, tf_cpu_gather_phase_
     return TFOLD_SUCCESS;
 }
 
+static void cut_slices(tf_cpu_gather_phase_t *gather, const tf_scatter_t *problem) {
+    const tf_cpu_fold_t *fold = &gather->base.fold;
+    int64_t room = TF_CPU_FETCHED_LANES;
+    if (!problem->fetches) {
+        const int64_t lanes =
+            (TF_CPU_ACC_TILE_BYTES / fold->planes & -TF_CPU_VECTOR_BYTES) / fold->word_bytes;
+        room = tf_min(tf_floor_pow2(lanes), fold->op.own ? TF_CPU_SCATTER_TILE : TF_CPU_MAX_LANES);
+    }
+    const int64_t even = tf_ceil_div(problem->width, tf_ceil_div(problem->width, room));
+    gather->band_lanes =
+        tf_min(problem->width, tf_min(room, tf_round_up(even, TF_CPU_VECTOR_BYTES)));
+    gather->bands = tf_ceil_div(problem->width, gather->band_lanes);
+    gather->pitch =
+        problem->fetches ? gather->band_lanes : tf_cpu_slice_pitch(fold, gather->band_lanes);
+    gather->step_keys =
+        tf_floor_pow2(tf_min(room / gather->pitch, TF_CPU_SCATTER_TILE / gather->band_lanes));
+}
+
 static tfold_status_t build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
     tf_cpu_gather_phase_t gather = {.sorted = place_sorted(plan),
-                                    .range_keys = tf_max(1, tf_ceil_div(problem->keys, MAX_RANGES)),
-                                    .bands = tf_ceil_div(problem->width, TF_CPU_BAND_LANES)};
+                                    .range_keys =
+                                        tf_max(1, tf_ceil_div(problem->keys, MAX_RANGES))};
+    const tf_cpu_fold_t *fold = &gather.base.fold;
     gather.ranges = tf_ceil_div(problem->keys, gather.range_keys);
+    if (!problem->fetches) tf_cpu_fold_for_scatter(&gather.base.fold, plan, false);
+    cut_slices(&gather, problem);
     TF_TRY(tf_cpu_plan_uncovered(plan));
     if (!plan->desc->settings.prepared) TF_TRY(plan_sort(plan, gather.sorted));
     if (problem->fetches) return add_gather(plan, TF_CPU_FETCH_LAST, gather);
 
-    const tf_cpu_fold_t *fold = &gather.base.fold;
-    tf_cpu_fold_for_scatter(&gather.base.fold, plan, false);
-    if (problem->length >= TF_CPU_WINDOW_ROWS) {
+    if (problem->length > TF_CPU_WINDOW_ROWS) {
         gather.windows.chunks = problem->entries / TF_CPU_WINDOW_ROWS;
         gather.windows.pitch = tf_round_up(problem->width, fold->unit);
         gather.windows.offset = tf_plan_reserve(plan, gather.windows.chunks * gather.windows.pitch,

@@ -18,30 +18,34 @@ enum {
     /* ---- Tiles, which lie on the stack ---- */
     TF_CPU_VECTOR_BYTES = 64,
     TF_CPU_BLOCK_ROWS = 8,
+    TF_CPU_LONG_BLOCK_ROWS = 16,
     TF_CPU_ACC_TILE_BYTES = 20 << 10,
     TF_CPU_MAX_LANES = 4096,
     TF_CPU_PACK_TILE_BYTES = 16 << 10,
     TF_CPU_PACKED_LANES = TF_CPU_PACK_TILE_BYTES / TF_CPU_BLOCK_ROWS / 8,
-    TF_CPU_TRANSPOSED_BYTES = 8 << 10,
+    TF_CPU_TRANSPOSED_BYTES = 16 << 10,
     TF_CPU_LISTED_ROWS = 256,
 
     /* ---- Prefetching ---- */
     TF_CPU_CACHED_BYTES = 1 << 20,
-    /* Over 256 MiB, a sum of u8 takes 7.7 ms with this and over 17 without; 8 KiB is no faster. */
-    TF_CPU_STREAM_AHEAD = 4 << 10,
-    /* Within a row. An argmax over 21 planes takes 10.4 ms, and 12.2 when the next block is
-     * prefetched instead; the sum of 32,768 rows of bf16 takes 9.6 ms against 8.2. */
+    TF_CPU_STREAM_AHEAD = 8 << 10,
     TF_CPU_ROW_AHEAD = 1 << 10,
-    /* A sum of 256 MiB takes 7.9 ms in eight streams, and 8.3 in one. */
-    TF_CPU_MIN_STREAM_BYTES = 16 << 10,
-    TF_CPU_BINS_AHEAD = 32,
+    TF_CPU_LONG_ROW_BYTES = 4 << 10,
+    TF_CPU_FEW_ROWS = 64,
+    TF_CPU_MAX_ROWS_AHEAD = 128,
+    TF_CPU_TRANSPOSED_LANES = 128,
+    TF_CPU_STAGED_BYTES = 8 << 10,
+
+    TF_CPU_STREAMED_CALL_BYTES = 32 << 20,
+    TF_CPU_STREAMED_PIECE_BYTES = 256,
 
     /* ---- Reduction ---- */
     /* An element passes through 7 additions in its block, 1024 / 8 + 2 in its chunk, and one for
      * each halving of lanes and of chunks: under 190 in all, where accuracy allows 256. */
     TF_CPU_CHUNK_ROWS = 1024,
     TF_CPU_MIN_CHUNK_ROWS = 64,
-    TF_CPU_SHORT_ROW_BYTES = 256,
+    TF_CPU_SHORT_ROW_BYTES = 1024,
+    TF_CPU_UNMERGED_BYTES = 256,
     TF_CPU_FLAT_BYTES = 256,
     TF_CPU_MAX_FLAT_LANES = TF_CPU_PACKED_LANES,
 
@@ -50,7 +54,8 @@ enum {
     TF_CPU_SCATTER_TILE = 1024,
     /* Workers that have private room in the scratchpad. */
     TF_CPU_WORKER_SLOTS = 64,
-    TF_CPU_MAX_BINNED_WIDTH = 4,
+    TF_CPU_MAX_BINNED_WIDTH = 12,
+    TF_CPU_BINNED_SLICE_BYTES = 512,
     TF_CPU_BINS_BYTES = 1 << 20,
     TF_CPU_UPDATES_PER_BIN = 8,
     TF_CPU_KEYS_PER_ENTRY = 8,
@@ -59,13 +64,12 @@ enum {
     TF_CPU_MAX_BUCKETS = 2048,
     TF_CPU_SORTED_BUCKET = 4 << 10,
     TF_CPU_MAX_DIGIT_BITS = 12,
-    /* A segment folds fewer than two windows of rows by itself. */
-    TF_CPU_WINDOW_ROWS = TF_CPU_CHUNK_ROWS / 2,
-    TF_CPU_BAND_LANES = 16 << 10,
-    /* Random rows of 512 bytes arrive at 13 GB/s unaided, at 20 from 16 rows ahead, and at 18 from
-     * 64. Rows of 64 bytes arrive at 7, 9 and 17 GB/s. */
-    TF_CPU_PREFETCH_BYTES = 8 << 10,
-    TF_CPU_PREFETCH_ROWS = 64,
+    /* A segment folds fewer than two windows of rows by itself, and only a short one folds them one
+       by one. */
+    TF_CPU_WINDOW_ROWS = 256,
+    TF_CPU_LONG_SEGMENT = 32,
+    TF_CPU_FETCHED_LANES = 16 << 10,
+    TF_CPU_QUAD_LANES = 4,
 };
 
 #endif
