@@ -92,9 +92,10 @@ TF_INLINE TF_REAL TF_R(tf_decode)(tf_u64 bits, int type) {
 /* To f32, rounding to odd, after which a rounding to 16 bits is as good as a single one. */
 TF_INLINE tf_f32 TF_R(tf_round_to_odd)(TF_REAL x) {
     const tf_f32 nearest = (tf_f32)x;
-    if (TF_REAL_BITS == 32 || nearest == x || x != x) return nearest;
-    const tf_u32 away = TF_MATH(fabs)(nearest) > TF_MATH(fabs)(x);
-    return tf_from_bits_f32((tf_bits_f32(nearest) - away) | 1U);
+    if (TF_REAL_BITS == 32) return nearest;
+    const TF_REAL rounded = TF_MATH(fabs)((TF_REAL)nearest), exact = TF_MATH(fabs)(x);
+    const tf_u32 away = rounded > exact, toward = rounded < exact;
+    return tf_from_bits_f32((tf_bits_f32(nearest) - away) | away | toward);
 }
 
 /* What to store, in the low bits. To an integer: half to even, saturated, and 0 for NaN. */

@@ -22,7 +22,7 @@ function(tfold_add_kernels isa)
     $<$<NOT:$<CONFIG:Debug>>:${level}>
     $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns -fno-tree-pre
                            -fno-code-hoisting -fno-tree-sink -fno-split-paths -fschedule-insns -fsched-pressure
-                           --param=vect-epilogues-nomask=0>
+                           --param=vect-epilogues-nomask=0 --param=hot-bb-frequency-fraction=1000000>
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()
 

@@ -54,6 +54,10 @@ static void bucket_tasks(const void *context, int64_t first, int64_t end, int wo
         batch.first_key = bucket << partition->bucket_bits;
         const int64_t bins =
             tf_min((int64_t)1 << partition->bucket_bits, problem->keys + 1 - batch.first_key);
+        const int64_t cells = tf_min(bins, problem->keys - batch.first_key);
+        const tf_patch_t patch = tf_patch_from(problem, &keys, batch.first_key, cells);
+        tf_expect_keys(&batch.upcoming, job, &patch,
+                       1 + problem->entries / partition->buckets / TF_STEP_ENTRIES, !job->streams);
         tf_clear_bins(job, &batch.bins, bins);
         for (int64_t chunk = 0; chunk < partition->chunks; chunk++) {
             const tf_run_t run = tf_bucket_run(job, partition, bucket, chunk);
@@ -66,8 +70,7 @@ static void bucket_tasks(const void *context, int64_t first, int64_t end, int wo
             }
         }
         flush(&batch);
-        tf_settle_bins(job, &batch.bins, 0, &keys, batch.first_key,
-                       tf_min(bins, problem->keys - batch.first_key));
+        tf_settle_bins(job, &batch.bins, 0, &keys, batch.first_key, cells);
     }
 }
 

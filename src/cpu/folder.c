@@ -118,6 +118,7 @@ static void fold_converted(const tf_folder_t *folder, const tf_tile_t *tile, int
     const char *source = tile->source + tile->group[g] * folder->element_bytes;
     tf_tile_t part = tf_one_group(tile->acc, values, row, 0);
     part.group_pitch = tile->group_pitch;
+    part.first_position = tile->first_position;
     for (int64_t first = 0; first < tile->rows; first += batch) {
         part.fresh = tile->fresh && first == 0;
         part.rows = tf_min(batch, tile->rows - first);

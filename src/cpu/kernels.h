@@ -34,9 +34,10 @@ typedef struct {
     /* The accumulators start from the identity. */
     bool fresh;
     const char *source;
-    /* Only an arg fold reads the rows' positions, which rise within each block. */
+    /* Only an arg fold reads the rows' positions, which count from `first_position`, and rise
+     * within each block. */
     const int64_t *row, *position, *group;
-    int64_t rows, groups, lanes, group_pitch;
+    int64_t first_position, rows, groups, lanes, group_pitch;
     /* If it is set, there is one group, and row r goes by itself to the accumulators from
      * slot[r] * group_pitch on. */
     const int64_t *slot;

@@ -14,6 +14,8 @@ TF_INLINE void tf_prefetch(const void *data, uintptr_t offset) {
 
 /* Every line that holds one of `bytes` bytes from `offset` on. */
 TF_INLINE void tf_prefetch_range(const void *data, uintptr_t offset, int64_t bytes) {
+    /* gcc would drop the calls of a function that only prefetches. */
+    __asm__ volatile("");
     const int64_t skew = (int64_t)(((uintptr_t)data + offset) % TF_CPU_VECTOR_BYTES);
     for (int64_t at = -skew; at < bytes; at += TF_CPU_VECTOR_BYTES)
         tf_prefetch(data, offset + (uintptr_t)at);

@@ -49,11 +49,15 @@ static void fold_rows(const tf_task_t *task, row_list_t *list, int64_t chunk, tf
     const bool is_one_run = phase->access == TF_CPU_IN_ONE_RUN;
     /* The tails lie among rows that have just been read. */
     const bool prefetches = rows == &phase->rows;
+    /* Evenly spaced rows need only one list, from wherever they start. */
+    const bool repeats =
+        rows->run == rows->count && tf_cpu_reads_in_place(phase) && !phase->rows_ahead;
+    const char *source =
+        task->source + task->first_inner * phase->inner_stride * task->folder->element_bytes;
     tf_tile_t tile = {
         .acc = acc,
         .fresh = true,
-        .source =
-            task->source + task->first_inner * phase->inner_stride * task->folder->element_bytes,
+        .source = source,
         .row = list->offset,
         .position = list->position,
         .group = task->group,
@@ -66,7 +70,12 @@ static void fold_rows(const tf_task_t *task, row_list_t *list, int64_t chunk, tf
     const int64_t end = tf_min(first + rows->per_chunk, rows->count);
     do {
         tile.rows = tf_min(TF_CPU_LISTED_ROWS, end - first);
-        list_rows(task, list, first, tile.rows, end);
+        list_rows(task, list, repeats ? 0 : first, tile.rows, end);
+        if (repeats) {
+            tile.source =
+                source + first * tf_linear_stride(&rows->offset) * task->folder->element_bytes;
+            tile.first_position = first * tf_linear_stride(&rows->position);
+        }
         if (phase->access == TF_CPU_MAPPED)
             tf_fold_mapped(
                 task->job, &tile,

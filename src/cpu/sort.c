@@ -7,16 +7,13 @@ static void count_digits(const uint64_t *records, int64_t count, int shift, uint
 }
 
 /* One step of a stable counting sort: each record goes to the place that its digit's entry of
- * `next` names, which then moves on. In one loop, each read of `next` would wait for the store
- * before. */
+ * `next` names, which then moves on. The hardware cannot follow such writes, so as much is
+ * prefetched from `later` bytes after `to` on. */
 static void distribute(uint64_t *to, const uint64_t *from, int64_t count, int shift, uint64_t mask,
-                       int64_t *next) {
-    enum { STEP = 256 };
-    int64_t place[STEP];
-    for (int64_t first = 0; first < count; first += STEP) {
-        const int64_t step = tf_min(STEP, count - first);
-        for (int64_t i = 0; i < step; i++) place[i] = next[from[first + i] >> shift & mask]++;
-        for (int64_t i = 0; i < step; i++) to[place[i]] = from[first + i];
+                       int64_t *next, uintptr_t later) {
+    for (int64_t i = 0; i < count; i++) {
+        if (i % TF_CPU_BLOCK_ROWS == 0) tf_prefetch(to, later + (uintptr_t)i * sizeof *to);
+        to[next[from[i] >> shift & mask]++] = from[i];
     }
 }
 
@@ -43,16 +40,20 @@ static void sort_bucket(const tf_job_t *job, int64_t bucket) {
         places[1] = (uint64_t *)(tf_job_data(job, TFOLD_ARG_SCRATCHPAD) + phase->spare) + start;
     int place = (phase->passes - 1) % 2;
     tf_counts_to_starts(next, digits);
-    for (int64_t chunk = 0; chunk < partition->chunks; chunk++) {
+    /* The next bucket will follow this one. */
+    const uintptr_t bytes = (uintptr_t)count * sizeof **places;
+    for (int64_t chunk = 0, done = 0; chunk < partition->chunks; chunk++) {
         const tf_run_t run = tf_bucket_run(job, partition, bucket, chunk);
-        distribute(places[place], run.records, run.count, shift, mask, next);
+        distribute(places[place], run.records, run.count, shift, mask, next,
+                   bytes + (uintptr_t)done * sizeof **places);
+        done += run.count;
     }
     for (int pass = 1; pass < phase->passes; pass++, place ^= 1) {
         shift += phase->digit_bits;
         memset(next, 0, (size_t)digits * sizeof *next);
         count_digits(places[place], count, shift, mask, next);
         tf_counts_to_starts(next, digits);
-        distribute(places[place ^ 1], places[place], count, shift, mask, next);
+        distribute(places[place ^ 1], places[place], count, shift, mask, next, bytes);
     }
 }
 

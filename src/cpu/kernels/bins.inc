@@ -34,10 +34,25 @@ TF_INLINE int64_t TF_OP(fill_blocks)(tf_updates_t updates, bool widens, TF_OPTIO
             TF_OP(fill_slot)(&updates, i, TF_CPU_BLOCK_ROWS, updates.slot[i], widens, &o);
             continue;
         }
+        /* What does not depend on the bins is done in vectors. */
+        TF_WORD alone[TF_CPU_BLOCK_ROWS];
+        const tf_planes_t mapped = {(char *)alone, 0};
+        TF_EACH_LANE for (int k = 0; TF_PLANES == 1 && k < TF_CPU_BLOCK_ROWS; k++) {
+            const TF_VAL x = TF_OP(update_at)(updates.values, i + k, widens);
+            TF_OP(store)
+            (mapped, k, TF_OP(fold)(TF_OP(identity)(&o), &x, NULL, 1, TF_ALL_VALID, &o));
+        }
         TF_UNROLL for (int k = 0; k < TF_CPU_BLOCK_ROWS; k++) {
             const int64_t slot = updates.slot[i + k];
             if (__builtin_expect((uint64_t)slot >= updates.slots, false)) return i + k;
-            TF_OP(fill_slot)(&updates, i + k, 1, slot, widens, &o);
+            if (TF_PLANES > 1) {
+                TF_OP(fill_slot)(&updates, i + k, 1, slot, widens, &o);
+                continue;
+            }
+            TF_OP(store)
+            (updates.acc, slot,
+             TF_OP(merge)(TF_OP(load)(updates.acc, slot), TF_OP(load)(mapped, k), &o));
+            if (updates.counts) updates.counts[slot]++;
         }
     }
     return i;
@@ -64,6 +79,9 @@ TF_INLINE int64_t TF_OP(fill_quads)(tf_updates_t updates, bool widens, TF_OPTION
         const int64_t slot = updates.slot[i],
                       start = updates.offset ? updates.offset[i] : i * updates.width;
         const TF_POS position = TF_FOLD_IS_ARG ? (TF_POS)updates.position[i] : 0;
+        tf_prefetch(updates.acc.data,
+                    (uintptr_t)(updates.slot[tf_min(i + TF_CPU_BINS_AHEAD, updates.count - 1)] *
+                                updates.pitch * TF_WORD_BYTES));
         if (updates.offset) {
             const uintptr_t later =
                 (uintptr_t)(updates.offset[i + TF_CPU_MAX_ROWS_AHEAD / 2] * bytes);

@@ -14,6 +14,7 @@ TF_INLINE uint64_t convert_bits(uint64_t bits, type_t to, type_t from, bool trun
     if (to == TFOLD_F64) return tf_bits_f64(tf_decode_f64(bits, (int)from));
     if (from == TFOLD_F32) return tf_encode_f32(tf_from_bits_f32((tf_u32)bits), (int)to);
     if (from == TFOLD_F64) return tf_encode_f64(tf_from_bits_f64(bits), (int)to);
+    if (truncate && to != TFOLD_BOOLEAN) return (uint64_t)tf_decode_integer(bits, (int)from);
     const tf_wide_t wide =
         from == TFOLD_U64 ? tf_wide(bits, 0) : tf_wide_signed(tf_decode_integer(bits, (int)from));
     return tf_encode_integer(wide, (int)to, truncate);
@@ -78,6 +79,18 @@ static void in_two_steps(span_t span, type_t to, type_t middle, type_t from, boo
     }
 }
 
+/* The first rounding is to odd, so that the second is as good as a single one. */
+static void from_f64_to_half(span_t span, type_t to) {
+    enum { STEP = 256 };
+    _Alignas(TF_CPU_VECTOR_BYTES) float odd[STEP];
+    for (int64_t i = 0; i < span.count; i += STEP) {
+        const int64_t count = tf_min(STEP, span.count - i);
+        TF_EACH_LANE for (int64_t l = 0; l < count; l++) odd[l] =
+            tf_round_to_odd_f64(tf_from_bits_f64(tf_load_bits(span.from, i + l, 8)));
+        TF_ISA(tf_convert)((char *)span.to + 2 * i, to, odd, TFOLD_F32, count, false);
+    }
+}
+
 static void between_integers(span_t span, type_t to, type_t from, bool truncate) {
     const bool is_narrow = tf_type_bits((int)from) < 32;
     if (to == TFOLD_S32 && is_narrow)
@@ -111,8 +124,10 @@ void TF_ISA(tf_convert)(void *to, type_t to_type, const void *from, type_t from_
         with_any(span, TFOLD_F64, from_type, true);
     else if (from_type == TFOLD_F32)
         with_any(span, TFOLD_F32, to_type, false);
+    else if (from_type == TFOLD_F64 && tf_type_is_float((int)to_type))
+        from_f64_to_half(span, to_type);
     else if (from_type == TFOLD_F64)
-        with_any(span, TFOLD_F64, to_type, false);
+        with_integer(span, TFOLD_F64, to_type, false, false);
     else if (tf_type_is_float((int)to_type))
         in_two_steps(span, to_type, TFOLD_F64, from_type, false);
     else

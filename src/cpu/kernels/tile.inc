@@ -46,7 +46,8 @@ TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_t
     TF_UNROLL for (int r = 0; r < n; r++) {
         row[r] = source + tile->row[first + r] * bytes;
         TF_HIDE(row[r]);
-        position[r] = TF_FOLD_IS_ARG ? (TF_POS)tile->position[first + r] : 0;
+        position[r] =
+            TF_FOLD_IS_ARG ? (TF_POS)(tile->first_position + tile->position[first + r]) : 0;
     }
     /* A row that starts within a line ends in one more. */
     TF_UNROLL for (int r = 0; r < n; r++) {
