@@ -57,9 +57,9 @@ TF_INLINE TF_VAL TF_OP(low_part)(TF_VAL x) {
 #endif
 }
 
-TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int n, tf_u32 valid,
-                             const TF_OPTIONS *o) {
-    (void)pos;
+/* The last element may be followed by `repeats` copies, which as the pivot add nothing. */
+TF_INLINE TF_ACC TF_OP(of_block)(const TF_VAL *x, int n, int repeats, tf_u32 valid,
+                                 const TF_OPTIONS *o) {
     const TF_REAL_SIGNED scale = TF_OP(block_scale)(x, n, valid, o);
     const TF_REAL inverse = TF_R(tf_inverse_scale)(scale);
 
@@ -69,6 +69,7 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
         pivot = TF_OP(keeps)(x, i, valid, o) ? x[i] : pivot;
         count += TF_OP(keeps)(x, i, valid, o) ? (TF_REAL)1 : 0;
     }
+    count -= TF_OP(keeps)(x, n - 1, valid, o) ? (TF_REAL)repeats : 0;
 #if TF_VAL_IS_FLOAT
     pivot = TF_R(tf_is_finite)(pivot) ? pivot : 0;
 #endif
@@ -94,7 +95,13 @@ TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int
     const TF_ACC block = {scale, count, mean, (low * inverse - (mean - high)) + shift,
                           spread < 0 ? 0 : spread};
 #endif
-    return TF_OP(merge)(acc, block, o);
+    return block;
+}
+
+TF_INLINE TF_ACC TF_OP(fold)(TF_ACC acc, const TF_VAL *x, const TF_POS *pos, int n, tf_u32 valid,
+                             const TF_OPTIONS *o) {
+    (void)pos;
+    return TF_OP(merge)(acc, TF_OP(of_block)(x, n, 0, valid, o), o);
 }
 
 TF_INLINE TF_RESULT TF_OP(finish)(TF_ACC acc, bool second, const TF_OPTIONS *o) {

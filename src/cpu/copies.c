@@ -5,15 +5,17 @@
 static void shift_positions(const tf_task_t *task) {
     const tf_cpu_fold_phase_t *phase = task->phase;
     const tf_cpu_fold_t *fold = task->folder->fold;
-    int64_t wide[TF_CPU_MAX_FLAT_LANES], words[TF_CPU_MAX_FLAT_LANES];
+    int64_t wide[TF_CPU_MAX_STACKED_LANES], words[TF_CPU_MAX_STACKED_LANES];
     const tf_tile_t tile = {.acc = task->acc,
                             .groups = task->groups,
                             .lanes = phase->copies * task->inner,
                             .group_pitch = phase->pitch};
     const int64_t lanes = tf_round_up(tile.lanes, fold->unit);
     int64_t lane = 0;
-    for (int64_t c = 0; c < phase->copies; c++)
-        for (int64_t i = 0; i < task->inner; i++) wide[lane++] = c * phase->copy_position;
+    for (int64_t start = 0; lane < tile.lanes; start += phase->copy_position)
+        for (int64_t c = 0; c < phase->copy_run; c++)
+            for (int64_t i = 0; i < task->inner; i++)
+                wide[lane++] = start + c * phase->run_position;
     while (lane < lanes) wide[lane++] = 0;
     task->job->isa->convert(words, fold->op.position, wide, TFOLD_S64, lanes, true);
     task->folder->kernels->shift_positions(&tile, words);

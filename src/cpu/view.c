@@ -1,8 +1,6 @@
 #include "cpu/view.h"
 
 #define LISTED_PIECES 256
-/* A shorter run is not worth a copy of its own. */
-#define LONG_RUN 16
 
 /* How many indices from `first` on are evenly spaced, and their stride. */
 static int64_t even_run(const tf_address_t *address, int64_t first, int64_t *stride) {
@@ -103,21 +101,52 @@ static void move_pieces(transfer_t *t, tf_pieces_t memory, int64_t count, int64_
     t->tile += count * length * bytes;
 }
 
+/* The address of each run's start. Gives false unless all later steps come between runs. */
+static bool address_of_runs(tf_address_t *runs, const tf_address_t *address, int64_t run) {
+    runs->base = address->base;
+    runs->count = 1;
+    runs->step[0] = (tf_step_t){1, run * tf_address_stride(address), TF_STEP_OFFSET};
+    for (const tf_step_t *step = address->step + 1; step < address->step + address->count; step++) {
+        if (step->role != TF_STEP_OFFSET || step->divisor % run) return false;
+        if (step->divisor == run)
+            runs->step[0].factor += step->factor;
+        else
+            runs->step[runs->count++] =
+                (tf_step_t){step->divisor / run, step->factor, TF_STEP_OFFSET};
+    }
+    return true;
+}
+
+static void move_listed(transfer_t *t, char *data, const tf_address_t *address, int64_t first,
+                        int64_t count, int64_t length) {
+    int64_t offsets[LISTED_PIECES];
+    for (int64_t done = 0; done < count; done += LISTED_PIECES) {
+        const int64_t listed = tf_min(LISTED_PIECES, count - done);
+        tf_address_list(address, first + done, listed, offsets);
+        move_pieces(t, (tf_pieces_t){data, offsets}, listed, length);
+    }
+}
+
 static void move_range(transfer_t *t, char *data, const tf_range_t *range) {
     const int64_t length = t->pieces.length;
-    int64_t offsets[LISTED_PIECES];
     if (range->list) {
         move_pieces(t, (tf_pieces_t){data, range->list + range->first}, range->count, length);
         return;
     }
-    const bool has_runs =
-        tf_address_stride(range->address) == length && tf_address_run(range->address) >= LONG_RUN;
-    for (int64_t i = 0, count; i < range->count; i += count) {
-        count = has_runs ? joined_steps(range, i, length) : tf_min(LISTED_PIECES, range->count - i);
-        tf_address_list(range->address, range->first + i, has_runs ? 1 : count, offsets);
-        move_pieces(t, (tf_pieces_t){data, offsets}, has_runs ? 1 : count,
-                    has_runs ? count * length : length);
+    const tf_address_t *address = range->address;
+    const int64_t run = tf_address_run(address);
+    tf_address_t runs;
+    if (run == INT64_MAX || tf_address_stride(address) != length ||
+        !address_of_runs(&runs, address, run)) {
+        move_listed(t, data, address, range->first, range->count, length);
+        return;
     }
+    /* Each run is one piece, as are the parts of runs at either end. */
+    const int64_t head = tf_min(range->count, (run - range->first % run) % run);
+    const int64_t whole = (range->count - head) / run, tail = range->count - head - whole * run;
+    move_listed(t, data, address, range->first, head > 0, head * length);
+    move_listed(t, data, &runs, (range->first + head) / run, whole, run * length);
+    move_listed(t, data, address, range->first + range->count - tail, tail > 0, tail * length);
 }
 
 static void move_ranges(transfer_t *t, char *data, int outermost) {

@@ -2,6 +2,7 @@
 
 #include "algebra/algebra.h"
 #include "common/numbers.h"
+#include "plan/cpu/tuning.h"
 
 /* The loops of one tensor's three addresses. */
 typedef struct {
@@ -23,8 +24,18 @@ static bool broadcasts(const tfold_layout_t *indices, int axis) {
     return indices->dims[axis] == 1 || (indices->dims[axis] > 1 && indices->strides[axis] == 0);
 }
 
-static void dissolve_elements(tf_scatter_t *problem, shapes_t *shapes,
-                              const tf_descriptor_t *desc) {
+/* Slices that span the axis lie in pieces. The CPU engine is faster with each piece as a batch,
+ * unless that means sorting many sparse and narrow updates. An index plan knows only the indices'
+ * batches. */
+static bool splits_slices(const tf_descriptor_t *desc, const tf_caps_t *caps, int64_t piece) {
+    const int64_t length = desc->md[TFOLD_ARG_UPDATES]->layout.dims[desc->axis];
+    const int64_t targets = desc->md[TFOLD_ARG_DST]->layout.dims[desc->axis];
+    return caps->native && !desc->settings.prepared && !desc->own && length > 1 &&
+           (piece >= TF_CPU_VECTOR_BYTES || targets / TF_CPU_KEYS_PER_ENTRY <= length);
+}
+
+static void dissolve_elements(tf_scatter_t *problem, shapes_t *shapes, const tf_descriptor_t *desc,
+                              const tf_caps_t *caps) {
     const tfold_layout_t *indices = &desc->md[TFOLD_ARG_INDICES]->layout;
     const tfold_layout_t *updates = &desc->md[TFOLD_ARG_UPDATES]->layout;
     const tfold_layout_t *dst = &desc->md[TFOLD_ARG_DST]->layout;
@@ -32,14 +43,23 @@ static void dissolve_elements(tf_scatter_t *problem, shapes_t *shapes,
     int by_indices[TFOLD_MAX_NDIMS], by_updates[TFOLD_MAX_NDIMS];
     tf_layout_order(indices, by_indices);
     tf_layout_order(updates, by_updates);
+    int within_axis = 0;
     for (int i = dst->ndims - 1; i >= 0; i--) {
         if (by_indices[i] == desc->axis)
             problem->batch_inner = batch->count > 0;
         else if (!broadcasts(indices, by_indices[i]))
             tf_nest_add_axis(batch, by_indices[i], updates->dims[by_indices[i]]);
-        if (by_updates[i] != desc->axis && broadcasts(indices, by_updates[i]))
+        if (by_updates[i] == desc->axis)
+            within_axis = slice->count;
+        else if (broadcasts(indices, by_updates[i]))
             tf_nest_add_axis(slice, by_updates[i], updates->dims[by_updates[i]]);
         if (i != desc->axis && updates->dims[i] != dst->dims[i]) problem->covers_dst = false;
+    }
+    tf_nest_t piece = *slice;
+    piece.count = within_axis;
+    if (splits_slices(desc, caps, tf_nest_size(&piece))) {
+        for (int i = within_axis; i < slice->count; i++) tf_nest_add(batch, slice->loop[i]);
+        *slice = piece;
     }
     tf_nest_add_axis(&shapes->updates.along, desc->axis, updates->dims[desc->axis]);
     shapes->indices.batch = shapes->dst.batch = *batch;
@@ -86,7 +106,7 @@ void tf_scatter_init(tf_scatter_t *problem, const tf_descriptor_t *desc, const t
     if (desc->scatter_kind == TFOLD_SCATTER_ND)
         dissolve_tuples(problem, &shapes, desc);
     else
-        dissolve_elements(problem, &shapes, desc);
+        dissolve_elements(problem, &shapes, desc, caps);
     problem->batches = tf_nest_size(&shapes.updates.batch);
     problem->length = tf_nest_size(&shapes.updates.along);
     problem->width = tf_nest_size(&shapes.updates.slice);

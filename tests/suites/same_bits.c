@@ -15,7 +15,9 @@ static const char *const problems[] = {
     "--sdt=f64 --ddt=f64 31x5x1021:1x5x1",
     "--indices=zipf 257:100003:100003",
     "--alg=mean 70001:100003:100003",
-    "--indices=zipf 509x36:5003x1:5003x36",
+    "--indices=zipf 509x36:20003x1:20003x36",
+    "--indices=zipf 509x136:5003x1:5003x136",
+    "--alg=mean 300007x3:100003x1:100003x3",
 };
 
 static bd_problem_t listed_problem(int index) {

@@ -5,7 +5,8 @@
 /* A knockout, since in a chain each comparison would wait for the last. Positions rise within a
  * block unless TF_UNORDERED is set, which takes the other options into account too. */
 TF_INLINE TF_ACC TF_OP(fold_elements)(TF_ACC acc, const TF_VAL *x, const TF_POS *position, int n,
-                                      const TF_OPTIONS *o) {
+                                      bool starts, int repeats, const TF_OPTIONS *o) {
+    (void)starts, (void)repeats;
     const bool general = o->flags & TF_UNORDERED;
     TF_ACC player[2 * TF_CPU_BLOCK_ROWS];
     TF_UNROLL for (int r = 0; r < n; r++) {
@@ -29,7 +30,11 @@ TF_INLINE TF_ACC TF_OP(fold_elements)(TF_ACC acc, const TF_VAL *x, const TF_POS 
 #else
 
 TF_INLINE TF_ACC TF_OP(fold_elements)(TF_ACC acc, const TF_VAL *x, const TF_POS *position, int n,
-                                      const TF_OPTIONS *o) {
+                                      bool starts, int repeats, const TF_OPTIONS *o) {
+    (void)starts, (void)repeats;
+#if TF_KIND == TF_KIND_MOMENTS
+    if (starts) return TF_OP(of_block)(x, n, repeats, TF_ALL_VALID, o);
+#endif
     return TF_OP(fold)(acc, x, position, n, TF_ALL_VALID, o);
 }
 

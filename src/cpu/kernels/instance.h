@@ -40,20 +40,25 @@
     X(name##_u8, TFOLD_U8, mask, flags)                                                            \
     X(name##_s16, TFOLD_S16, mask, flags) X(name##_u16, TFOLD_U16, mask, flags)
 
-/* One line for each of the n rows from number `first` on, of which the kernel has reached byte
- * `at`.
+/* A block has n rows, a constant. One that starts the accumulators may end in `repeats` copies of
+ * its last row. */
+TF_INLINE int64_t tf_row_in(int n, int repeats, int r) { return tf_min(r, n - repeats - 1); }
+
+/* One line for each of the block's rows from number `first` on, of which the kernel has reached
+ * byte `at`.
  */
-TF_INLINE void tf_prefetch_for_block(const tf_tile_t *tile, const char *source, const char *block,
-                                     int64_t first, int n, int64_t at, int64_t element_bytes) {
+TF_INLINE void tf_prefetch_for_block(const tf_tile_t *tile, const char *source, const char *start,
+                                     int64_t first, int n, int repeats, int64_t at,
+                                     int64_t element_bytes) {
     if (tile->later) {
         uintptr_t offset = (uintptr_t)source + tile->ahead + (uintptr_t)at;
         const int64_t *later = tile->later + first;
         TF_HIDE(offset);
         TF_HIDE(later);
-        TF_UNROLL for (int r = 0; r < n; r++)
-            tf_prefetch(NULL, offset + (uintptr_t)(later[r] * element_bytes));
+        TF_UNROLL for (int r = 0; r < n; r++) tf_prefetch(
+            NULL, offset + (uintptr_t)(later[tf_row_in(n, repeats, r)] * element_bytes));
     } else if (tile->ahead) {
-        uintptr_t offset = tf_stream_ahead(tile, block - tile->source + at * n);
+        uintptr_t offset = tf_stream_ahead(tile, start - tile->source + at * (n - repeats));
         TF_HIDE(offset);
         TF_UNROLL for (int r = 0; r < n; r++)
             tf_prefetch(NULL, offset + (uintptr_t)r * TF_CPU_VECTOR_BYTES);

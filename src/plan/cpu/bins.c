@@ -60,12 +60,8 @@ static tfold_status_t build(tf_plan_t *plan) {
     tf_cpu_bins_phase_t *fill = tf_plan_add(plan, TF_CPU_FILL_BINS, sizeof *fill, print);
     if (!fill) return TFOLD_OUT_OF_MEMORY;
     const int64_t batch_bytes = bytes_per_batch(plan, &fill->base.fold);
-    const int64_t batches =
-        problem->batch_inner
-            ? tf_max(MIN_INNER_BATCHES, TF_CPU_BINS_BYTES / batch_bytes)
-            : tf_min(2 * TF_CPU_SCATTER_TILE / tf_max(1, problem->targets * problem->width),
-                     TF_CPU_MIN_TASK_BYTES / 8 / problem->length);
-    fill->block_batches = tf_min(tf_floor_pow2(batches), problem->batches);
+    fill->block_batches =
+        tf_cpu_block_batches(problem, tf_max(MIN_INNER_BATCHES, TF_CPU_BINS_BYTES / batch_bytes));
     fill->blocks = tf_ceil_div(problem->batches, fill->block_batches);
 
     const int64_t least_length =

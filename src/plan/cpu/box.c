@@ -1,5 +1,7 @@
 #include "plan/cpu/box.h"
 
+#include "plan/cpu/tuning.h"
+
 void tf_box_of_problem(tf_box_t *box, const tf_reduction_t *problem) {
     *box = (tf_box_t){
         .nest = problem->nest, .offset = problem->src_base, .position = problem->position_base};
@@ -43,10 +45,18 @@ static bool continues(const tf_loop_t *inner, const tf_loop_t *outer) {
            outer->position == inner->extent * inner->position;
 }
 
-void tf_shape_init(tf_shape_t *shape, const tf_box_t *box, int64_t element_bytes) {
+/* As the channels of an image in an argmax over all of it. */
+static bool can_fold_inner(const tf_shape_t *shape) {
+    return shape->inner.extent == 1 && shape->near.stride == 1 &&
+           shape->near.extent < TF_CPU_MAX_FLAT_LANES / 4 && shape->far.count > 0 &&
+           shape->far.loop[0].stride == shape->near.extent &&
+           shape->near.extent * shape->far.loop[0].extent >= 4 * TF_CPU_MAX_FLAT_LANES;
+}
+
+void tf_shape_init(tf_shape_t *shape, const tf_box_t *box, const tf_reduction_t *problem) {
     shape->inner = shape->near = (tf_loop_t){.extent = 1, .stride = 1};
     shape->far.count = shape->groups.count = 0;
-    shape->element_bytes = element_bytes;
+    shape->element_bytes = problem->element_bytes;
     for (int i = 0; i < box->nest.count; i++) {
         const tf_loop_t *loop = &box->nest.loop[i];
         if (loop->extent == 1) continue;
@@ -60,4 +70,10 @@ void tf_shape_init(tf_shape_t *shape, const tf_box_t *box, int64_t element_bytes
         else
             tf_nest_add(others, *loop);
     }
+    shape->folds_inner = !problem->op.own && can_fold_inner(shape);
+    if (!shape->folds_inner) return;
+    shape->inner = shape->near;
+    shape->near = shape->far.loop[0];
+    shape->far.count--;
+    for (int i = 0; i < shape->far.count; i++) shape->far.loop[i] = shape->far.loop[i + 1];
 }

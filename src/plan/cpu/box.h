@@ -27,9 +27,12 @@ typedef struct {
     /* The other reduced loops, and the other kept ones. */
     tf_nest_t far, groups;
     int64_t element_bytes;
+    /* Whether `inner` is reduced after all. It is then a short loop that only its positions keep
+     * apart from `near`. */
+    bool folds_inner;
 } tf_shape_t;
 
-void tf_shape_init(tf_shape_t *shape, const tf_box_t *box, int64_t element_bytes);
+void tf_shape_init(tf_shape_t *shape, const tf_box_t *box, const tf_reduction_t *problem);
 
 /* Whether `inner` and `near` together cover one stretch of memory. */
 static inline bool tf_shape_is_flat(const tf_shape_t *shape) {

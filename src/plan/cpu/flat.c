@@ -16,7 +16,9 @@ static int64_t fill_vectors(const tf_shape_t *shape, const tf_cpu_fold_t *fold) 
         const int64_t lanes = copies * inner;
         const bool wide =
             lanes * shape->element_bytes >= TF_CPU_FLAT_BYTES && lanes % fold->unit == 0;
-        const bool shallow = steps < 4 * TF_CPU_BLOCK_ROWS * copies && 2 * lanes > fold->unit;
+        const int64_t rows = steps / copies * tf_min(tf_nest_size(&shape->far), 2);
+        const bool shallow = rows < TF_CPU_BLOCKS_PER_LANE * tf_cpu_block_rows(fold->op.fold) &&
+                             2 * lanes > fold->unit;
         if (wide || shallow) break;
     }
     return copies;

@@ -47,6 +47,18 @@ static void complete_own(tf_cpu_fold_t *fold) {
     fold->op.position = TFOLD_S64;
 }
 
+/* Integer factors never make a product smaller unless one is 0, so in f64 it is exact for as long
+ * as it can fit 32 bits. Infinity times 0 is NaN, which is stored as 0. */
+static void multiply_in_f64(tf_op_t *op, const tf_descriptor_t *desc) {
+    const tfold_data_type_t stored = desc->md[TFOLD_ARG_DST]->layout.data_type;
+    if (op->fold != TF_FOLD_INTEGER_PRODUCT || (op->flags & TF_WRAP) || desc->settings.partial ||
+        tf_type_bits(stored) > 32 || stored == TFOLD_BOOLEAN)
+        return;
+    op->fold = TF_FOLD_PRODUCT;
+    op->value = TFOLD_F64;
+    op->exact = false;
+}
+
 static void complete(tf_cpu_fold_t *fold) {
     tf_op_t *op = &fold->op;
     if (op->fold == TF_FOLD_OWN) {
@@ -86,12 +98,14 @@ void tf_cpu_fold_for_reduction(tf_cpu_fold_t *fold, const tf_plan_t *plan) {
     fold->divides = op->fold == TF_FOLD_INTEGER_SUM && (op->flags & TF_MEAN) && !op->exact &&
                     op->real == TFOLD_F32;
     if (fold->divides) op->flags &= ~(unsigned)TF_MEAN;
+    multiply_in_f64(op, plan->desc);
     complete(fold);
 }
 
 void tf_cpu_fold_for_scatter(tf_cpu_fold_t *fold, const tf_plan_t *plan, bool unbounded) {
     *fold = (tf_cpu_fold_t){.op = plan->scatter->op};
     tf_op_t *op = &fold->op;
+    multiply_in_f64(op, plan->desc);
     const bool drifts = unbounded && op->fold == TF_FOLD_SUM;
     fold->compensated = drifts && op->value == TFOLD_F64;
     if (drifts || op->position == TFOLD_S64) widen_to_64_bits(op);

@@ -26,10 +26,8 @@ static tfold_status_t build(tf_plan_t *plan) {
     /* A block's part of dst stays in the cache from its copy to its last write. */
     const int64_t batch_bytes = tf_max(problem->targets, problem->length) * problem->width *
                                 tf_md_element_bytes(plan->desc->md[TFOLD_ARG_DST]);
-    const int64_t batches = problem->batch_inner
-                                ? tf_max(TF_CPU_VECTOR_BYTES, TF_CPU_BUCKET_BYTES / batch_bytes)
-                                : TF_CPU_MIN_TASK_BYTES / 4 / batch_bytes;
-    phase->block_batches = tf_min(tf_floor_pow2(batches), problem->batches);
+    phase->block_batches = tf_cpu_block_batches(
+        problem, tf_max(TF_CPU_VECTOR_BYTES, TF_CPU_BUCKET_BYTES / batch_bytes));
     phase->blocks = tf_ceil_div(problem->batches, phase->block_batches);
     return TFOLD_SUCCESS;
 }

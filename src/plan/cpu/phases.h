@@ -72,7 +72,10 @@ typedef struct {
     tf_cpu_folding_t base;
     tf_cpu_access_t access;
     int64_t groups, copies, inner;
-    int64_t copy_stride, inner_stride, copy_position;
+    int64_t copy_stride, inner_stride;
+    /* Copy c lies c / copy_run * copy_position + c % copy_run * run_position after its row's
+     * position. */
+    int64_t copy_position, copy_run, run_position;
     tf_address_t group;
     /* The tails are what is left where `copies` does not divide the loop that it splits. */
     tf_cpu_rows_t rows, tails;

@@ -9,7 +9,7 @@
 void tf_cpu_problem_shape(tf_shape_t *shape, const tf_plan_t *plan) {
     tf_box_t box;
     tf_box_of_problem(&box, plan->reduction);
-    tf_shape_init(shape, &box, plan->reduction->element_bytes);
+    tf_shape_init(shape, &box, plan->reduction);
 }
 
 /* The groups that a transposing vector step takes. */
@@ -36,8 +36,11 @@ static tf_cpu_access_t choose_access(const tf_cpu_fold_phase_t *phase, const tf_
     if (phase->copies == 1 && tf_cpu_transposes(shape)) return TF_CPU_TRANSPOSED;
     if (phase->inner_stride != 1 || (phase->copies > 1 && !tf_shape_is_flat(shape)))
         return TF_CPU_PACKED;
+    const int64_t run = even_groups(shape) * width;
+    const bool idles_less = tf_round_up(run, unit) < even_groups(shape) * tf_round_up(width, unit);
+    const bool is_deep = run > width && phase->rows.count >= TF_CPU_MIN_CHUNK_ROWS;
     if (tf_address_stride(&phase->group) == width && phase->tails.count == 0 &&
-        even_groups(shape) * width >= tf_min(4 * unit, phase->groups * width))
+        (idles_less || is_deep || run >= tf_min(4 * unit, phase->groups * width)))
         return TF_CPU_IN_ONE_RUN;
     const bool fills_vectors = 4 * width >= 3 * tf_round_up(width, unit);
     return fills_vectors || phase->copies > 1 || phase->groups == 1 ? TF_CPU_IN_GROUPS
@@ -187,10 +190,19 @@ static void plan_prefetching(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape
         phase->rows_ahead = tf_clamp(TF_CPU_STREAM_AHEAD / row_bytes, block, TF_CPU_MAX_ROWS_AHEAD);
 }
 
+static void turn_inner_into_copies(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
+    phase->copy_run = phase->inner;
+    phase->run_position = shape->inner.position;
+    phase->copies *= phase->inner;
+    phase->rows.copies *= phase->inner;
+    phase->tails.copies *= phase->inner;
+    phase->inner = phase->tile_inner = phase->copy_stride = 1;
+}
+
 static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const tf_box_t *box,
                         tf_cpu_copies_t *choose_copies) {
     tf_shape_t shape;
-    tf_shape_init(&shape, box, plan->reduction->element_bytes);
+    tf_shape_init(&shape, box, plan->reduction);
     tf_op_t *op = &phase->base.fold.op;
     const int64_t copies = tf_min(choose_copies(&shape, &phase->base.fold),
                                   tf_max(1, most_lanes(&phase->base.fold) / shape.inner.extent));
@@ -218,6 +230,8 @@ static void shape_phase(tf_cpu_fold_phase_t *phase, const tf_plan_t *plan, const
         plan_prefetching(phase, &shape);
     else if (phase->access != TF_CPU_MAPPED)
         plan_staging(phase, &shape);
+    phase->copy_run = 1;
+    if (shape.folds_inner) turn_inner_into_copies(phase, &shape);
 }
 
 static void locate(tf_address_t *address, const tfold_memory_desc_t *md, const tf_nest_t *kept,

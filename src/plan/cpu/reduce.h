@@ -6,7 +6,8 @@
 #include "plan/cpu/box.h"
 #include "plan/cpu/phases.h"
 
-/* At least 1 and at most near.extent; above 1, within TF_CPU_MAX_FLAT_LANES lanes. */
+/* At least 1 and at most near.extent; above 1, within TF_CPU_MAX_FLAT_LANES lanes, or
+ * TF_CPU_MAX_STACKED_LANES if they are read where they lie. */
 typedef int64_t tf_cpu_copies_t(const tf_shape_t *shape, const tf_cpu_fold_t *fold);
 
 /* The shape of the whole problem, for a strategy to judge. */

@@ -33,6 +33,18 @@ tf_cpu_slots_t tf_cpu_reserve_slots(tf_plan_t *plan, int64_t count, int64_t byte
     return (tf_cpu_slots_t){tf_plan_reserve(plan, count, bytes), count, bytes};
 }
 
+int64_t tf_cpu_block_batches(const tf_scatter_t *problem, int64_t most) {
+    const int64_t cells = tf_max(problem->targets * problem->width, problem->length);
+    const int64_t enough = tf_max(1, 2 * TF_CPU_SCATTER_TILE / cells);
+    if (!problem->batch_inner) return tf_min(enough, problem->batches);
+    /* Where some batches lie outside the axis too, a block of whole runs is one stretch of memory.
+     */
+    const int64_t run =
+        tf_min(tf_address_run(&problem->operand[TFOLD_ARG_INDICES].batch), problem->batches);
+    if (run > most || run == problem->batches) return tf_min(tf_floor_pow2(most), problem->batches);
+    return tf_min(8 * run > enough ? run : enough - enough % run, problem->batches);
+}
+
 /* Otherwise a bin that is still empty tells all that is needed: its key keeps what it holds. */
 static bool needs_counts(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
     const tf_op_t *op = &fold->op;

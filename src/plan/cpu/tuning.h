@@ -48,7 +48,9 @@ enum {
     TF_CPU_SHORT_ROW_BYTES = 1024,
     TF_CPU_UNMERGED_BYTES = 256,
     TF_CPU_FLAT_BYTES = 256,
+    TF_CPU_BLOCKS_PER_LANE = 4,
     TF_CPU_MAX_FLAT_LANES = TF_CPU_PACKED_LANES,
+    TF_CPU_MAX_STACKED_LANES = 1024,
 
     /* ---- Scatter ---- */
     /* Indices, updates or results that go through one step together. */
