@@ -25,7 +25,7 @@
 #define TFOLD_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-enum { TFOLD_BLOCK_ROWS = 8, TFOLD_ROWS_AHEAD = 16, TFOLD_LINE_BYTES = 64 };
+enum { TFOLD_BLOCK_ROWS = 8, TFOLD_BYTES_AHEAD = 8192, TFOLD_LINE_BYTES = 64 };
 
 #if HAS_PARAMS
 typedef params_t tfold_params_t;
@@ -61,7 +61,12 @@ TFOLD_INLINE void tfold_prefetch(const tfold_block_t *block, int64_t r) {
     const int64_t sizes[] = {sizeof(INPUT_0), sizeof(INPUT_1), sizeof(INPUT_2), sizeof(INPUT_3)};
     if (block->rows < 2) return;
     TFOLD_UNROLL for (int i = 0; i < INPUT_COUNT; i++) {
-        const int64_t *row = block->row[i], ahead = row[r] + TFOLD_ROWS_AHEAD * (row[1] - row[0]);
+        const int64_t *row = block->row[i];
+        const int64_t rows =
+            TFOLD_BYTES_AHEAD >>
+            (63 - __builtin_clzll((uint64_t)(block->lanes * sizes[i]) | TFOLD_LINE_BYTES));
+        const int64_t ahead =
+            row[r] + (rows < TFOLD_BLOCK_ROWS ? TFOLD_BLOCK_ROWS : rows) * (row[1] - row[0]);
         const uintptr_t start = (uintptr_t)block->input[i] + (uintptr_t)(ahead * sizes[i]);
         for (int64_t at = 0; at < block->lanes * sizes[i]; at += TFOLD_LINE_BYTES)
             __builtin_prefetch((const void *)(start + (uintptr_t)at));

@@ -21,7 +21,7 @@ static void shift_positions(const tf_task_t *task) {
     task->folder->kernels->shift_positions(&tile, words);
 }
 
-tf_planes_t tf_merge_copies(const tf_task_t *task) {
+tf_planes_t tf_merge_copies(tf_task_t *task) {
     const tf_folder_t *folder = task->folder;
     const tf_planes_t acc = task->acc, spare = task->spare;
     const int64_t word = folder->fold->word_bytes, unit = folder->fold->unit;
@@ -32,6 +32,7 @@ tf_planes_t tf_merge_copies(const tf_task_t *task) {
     if (copies > 1 && folder->kernels->shift_positions) shift_positions(task);
     for (; copies > (across ? unit : 1); copies -= copies / 2) {
         const char *upper = tf_planes_at(folder, acc, (copies - copies / 2) * inner).data;
+        if (groups > 1) tf_prefetch_more(&task->asked);
         folder->kernels->merge(acc, upper, copies / 2 * inner, groups, pitch, &folder->options);
     }
     if (groups == 1 || pitch == inner) return acc;
@@ -40,6 +41,7 @@ tf_planes_t tf_merge_copies(const tf_task_t *task) {
     for (int k = 0; k < folder->fold->planes; k++) {
         char *const to = spare.data + k * spare.pitch, *const from = acc.data + k * acc.pitch;
         const tf_transposition_t matrix = {to, from, NULL, lanes, pitch, groups, copies, 0, 0};
+        tf_prefetch_more(&task->asked);
         if (across) task->job->isa->transpose(&matrix, word);
         for (int64_t first = 0; !across && first < groups; first += TF_MAX_LISTED_GROUPS) {
             const int64_t count = tf_min(TF_MAX_LISTED_GROUPS, groups - first);
@@ -48,6 +50,7 @@ tf_planes_t tf_merge_copies(const tf_task_t *task) {
                                         (tf_pieces_t){from, offset}, count, inner, word);
         }
     }
+    if (copies > 1) tf_prefetch_more(&task->asked);
     tf_merge_runs(folder, spare, lanes, copies, lanes);
     return spare;
 }

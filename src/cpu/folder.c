@@ -95,8 +95,7 @@ static void prefetch_for_part(const tf_folder_t *folder, const tf_tile_t *tile, 
                               int64_t first, int64_t rows, int64_t lane, int64_t lanes) {
     const int64_t bytes = folder->element_bytes;
     for (int64_t r = first; tile->later && r < first + rows; r++)
-        tf_prefetch_range(source, (uintptr_t)((tile->later[r] + lane) * bytes) + tile->ahead,
-                          lanes * bytes);
+        tf_prefetch_range(source, (uintptr_t)((tile->later[r] + lane) * bytes), lanes * bytes);
     if (!tile->later && tile->ahead)
         tf_prefetch_range(
             NULL,

@@ -20,6 +20,11 @@ typedef struct {
     const tf_folder_t *folder;
     /* Whether the tensors exceed a core's own cache, and whether dst would not stay in any. */
     bool is_large, streams;
+    /* Unless `shift` is 0, the parts of a fused pass share the prefetching of their next task. This
+     * one takes 2^-shift of it, after `before` such shares. */
+    struct {
+        int shift, before;
+    } share;
     /* The least position of an index that is out of range, or INT64_MAX. */
     _Atomic int64_t *first_bad;
 } tf_job_t;
@@ -70,7 +75,7 @@ void tf_run_gather(const tf_job_t *job);
 void tf_run_write_in_order(const tf_job_t *job);
 
 /* Runs the fold phases of several parts together. */
-void tf_run_folds_in_step(const tf_job_t *jobs, int64_t count);
+void tf_run_folds_in_step(tf_job_t *jobs, int count);
 
 /* The engine's `build` and `run`. */
 tfold_status_t tf_cpu_build(tfold_engine_t *engine, const tf_plan_t *plan, void **executable);

@@ -41,10 +41,12 @@ typedef struct {
     /* If it is set, there is one group, and row r goes by itself to the accumulators from
      * slot[r] * group_pitch on. */
     const int64_t *slot;
-    /* Row later[r], moved on by `ahead` bytes, is prefetched while row r is folded. Without that
-     * list, a block is taken for one stretch of memory, and unless `ahead` is 0, the kernel
-     * prefetches source + ahead + (x >> ahead_shift) while it is x bytes into the source. */
+    /* Row later[r] is prefetched while row r is folded, and with `straddles` also the line in which
+     * it may end. Without that list, a block is taken for one stretch of memory, and unless `ahead`
+     * is 0, the kernel prefetches source + ahead + (x >> ahead_shift) while x bytes into the
+     * source. */
     const int64_t *later;
+    bool straddles;
     uintptr_t ahead;
     int ahead_shift;
 } tf_tile_t;

@@ -23,7 +23,25 @@ static void step_tasks(const void *context, int64_t first, int64_t end, int work
     }
 }
 
-void tf_run_folds_in_step(const tf_job_t *jobs, int64_t count) {
+static bool reads_like(const tf_cpu_fold_phase_t *phase, const tf_cpu_fold_phase_t *other) {
+    return phase->ahead && tf_cpu_reads_in_place(phase) && phase->tiles == other->tiles &&
+           phase->chunks == other->chunks;
+}
+
+/* Otherwise the first part would wait for all of a task's memory, and then memory for the others.
+ */
+static void share_prefetching(tf_job_t *jobs, int count) {
+    for (int i = 0; i < count; i++)
+        if (!reads_like(jobs[i].phase, jobs->phase)) return;
+    const int shift = tf_ceil_log2(count), doubles = (1 << shift) - count;
+    for (int i = 0; i < count; i++) {
+        jobs[i].share.shift = shift - (i < doubles);
+        jobs[i].share.before = i < doubles ? i : i + doubles;
+    }
+}
+
+void tf_run_folds_in_step(tf_job_t *jobs, int count) {
+    share_prefetching(jobs, count);
     lockstep_t all = {jobs, count, 1};
     int64_t bytes = 0;
     for (const tf_job_t *job = jobs; job < jobs + count; job++) {

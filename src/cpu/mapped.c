@@ -20,7 +20,8 @@ typedef struct {
     const tf_job_t *job;
     const tf_tile_t *tile;
     int input_count;
-    int64_t strips, strip_lanes, pitch;
+    /* `batch` rows at a time. */
+    int64_t strips, strip_lanes, pitch, batch;
     int64_t lane_position[LANES], copied_row[TF_CPU_LISTED_ROWS];
     input_t input[TFOLD_MAX_INPUTS];
 } reader_t;
@@ -46,6 +47,10 @@ static void open_input(reader_t *reader, int number, const tf_tile_place_t *plac
         input->dense &= input->lane[l] == input->lane[0] + l;
 }
 
+static bool is_in_place(const input_t *input) {
+    return input->dense && input->stored == input->wanted;
+}
+
 static void open_reader(reader_t *reader, const tf_tile_place_t *place) {
     const tf_cpu_fold_phase_t *phase = reader->job->phase;
     const tf_tile_t *tile = reader->tile;
@@ -57,8 +62,14 @@ static void open_reader(reader_t *reader, const tf_tile_place_t *place) {
     for (int64_t *lane = reader->lane_position; lane < reader->lane_position + reader->strip_lanes;)
         for (int64_t c = 0; c < place->rows->copies; c++)
             for (int64_t i = 0; i < place->inner; i++) *lane++ = c * phase->copy_position;
-    for (int64_t r = 0; r < tile->rows; r++) reader->copied_row[r] = r * reader->pitch;
-    for (int i = 0; i < reader->input_count; i++) open_input(reader, i, place);
+    bool copies = phase->base.fold.op.fold != TF_FOLD_OWN;
+    for (int i = 0; i < reader->input_count; i++) {
+        open_input(reader, i, place);
+        copies |= !is_in_place(&reader->input[i]);
+    }
+    reader->batch = copies ? ELEMENTS / reader->pitch & -TF_CPU_BLOCK_ROWS : TF_CPU_LISTED_ROWS;
+    for (int64_t r = 0; copies && r < tf_min(reader->batch, tile->rows); r++)
+        reader->copied_row[r] = r * reader->pitch;
 }
 
 /* Copies rows of a strip side by side, in the type that the map takes. */
@@ -89,7 +100,7 @@ static tfold_block_t read_block(reader_t *reader, int64_t strip, int64_t first, 
     for (int i = 0; i < reader->input_count; i++) {
         input_t *input = &reader->input[i];
         const int64_t *lane = input->lane + strip * reader->strip_lanes;
-        if (input->dense && input->stored == input->wanted) {
+        if (is_in_place(input)) {
             block.input[i] = input->data + *lane * tf_type_bytes(input->stored);
             block.row[i] = input->row + first;
         } else {
@@ -173,7 +184,7 @@ void tf_fold_mapped(const tf_job_t *job, const tf_tile_t *tile, const tf_tile_pl
     reader.job = job;
     reader.tile = tile;
     open_reader(&reader, place);
-    const int64_t batch = ELEMENTS / reader.pitch & -TF_CPU_BLOCK_ROWS;
+    const int64_t batch = reader.batch;
     int64_t first = 0;
     do {
         const int64_t rows = tf_min(batch, tile->rows - first);

@@ -47,6 +47,25 @@ static void apply_post_ops(tile_t *tile, tfold_data_type_t real) {
     }
 }
 
+static void write_with_gaps(const tile_t *tile, const char *values, int64_t bytes) {
+    TF_ALIGNED char spaced[TF_CPU_STAGED_BYTES / 2] = {0};
+    int64_t offsets[TILE_OUTPUTS];
+    const tf_job_t *job = tile->job;
+    const int64_t stride = tf_linear_stride(&tile->outputs->dst), pitch = stride * bytes;
+    const int64_t most = tf_min(TILE_OUTPUTS, (int64_t)sizeof spaced / pitch);
+    for (int64_t i = 0; i < most; i++) offsets[i] = i * stride;
+    for (int64_t done = 0; done < tile->count; done += most) {
+        const int64_t count = tf_min(most, tile->count - done);
+        char *const to = tf_job_data(job, TFOLD_ARG_DST) + (tile->first + done) * pitch;
+        job->isa->copy_pieces((tf_pieces_t){spaced, offsets},
+                              (tf_pieces_t){(char *)values + done * bytes, NULL}, count, 1, bytes);
+        if (job->streams)
+            job->isa->stream(to, spaced, count * pitch);
+        else
+            memcpy(to, spaced, (size_t)(count * pitch));
+    }
+}
+
 static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     const tf_job_t *job = tile->job;
     const tf_cpu_fold_t *fold = job->folder->fold;
@@ -56,7 +75,8 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
     const bool has_post_ops = !second && (job->plan->desc->settings.post_op_count || fold->divides);
     const tf_view_t view =
         view_of(tile, arg, second ? &tile->outputs->second : &tile->outputs->dst);
-    char *const dense = view.streams ? NULL : tf_view_dense(&view);
+    const bool fills_gaps = !second && tile->outputs->fills_gaps;
+    char *const dense = view.streams || fills_gaps ? NULL : tf_view_dense(&view);
     const bool converts = type != stored || has_post_ops;
     const bool is_final = dense && !converts && !(tile->count & (fold->unit - 1));
     const tf_finish_t finish = {.acc = acc,
@@ -74,7 +94,11 @@ static void write_output(tile_t *tile, tf_planes_t acc, bool second) {
         job->isa->convert(dense ? dense : (char *)tile->spare, stored,
                           has_post_ops ? tile->reals : tile->results, type, tile->count,
                           fold->truncates);
-    if (!converts || !dense) tf_view_write(job->isa, &view, converts ? tile->spare : tile->results);
+    const char *values = (const char *)(converts ? tile->spare : tile->results);
+    if (fills_gaps)
+        write_with_gaps(tile, values, view.element_bytes);
+    else if (!converts || !dense)
+        tf_view_write(job->isa, &view, values);
 }
 
 static void write_records(const tile_t *tile, tf_planes_t acc) {
@@ -102,7 +126,7 @@ static void write_records(const tile_t *tile, tf_planes_t acc) {
 }
 
 void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_planes_t acc,
-                      int64_t first, int64_t count) {
+                      int64_t first, int64_t count, uintptr_t *asked) {
     if (job->folder->fold->op.fold == TF_FOLD_OWN) {
         tf_write_own_outputs(job, outputs, acc, first, count);
         return;
@@ -124,6 +148,7 @@ void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_p
             write_records(&tile, part);
             continue;
         }
+        tf_prefetch_more(asked);
         write_output(&tile, part, false);
         if (job->plan->reduction->second_output >= 0) write_output(&tile, part, true);
     }
@@ -142,7 +167,7 @@ static void merge_tasks(const void *context, int64_t first, int64_t end, int wor
         const tf_planes_t acc = tf_planes_at(folder, all, output);
         tf_merge_runs(folder, acc, tf_round_up(count, folder->fold->unit), phase->partials.chunks,
                       phase->partials.pitch * folder->fold->planes);
-        tf_write_outputs(job, &phase->outputs, acc, output, count);
+        tf_write_outputs(job, &phase->outputs, acc, output, count, &(uintptr_t){0});
     }
 }
 

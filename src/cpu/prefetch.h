@@ -21,4 +21,12 @@ TF_INLINE void tf_prefetch_range(const void *data, uintptr_t offset, int64_t byt
         tf_prefetch(data, offset + (uintptr_t)at);
 }
 
+/* Between two steps that read no source: goes on with a stream that has reached `*asked`, unless
+ * that is 0. */
+TF_INLINE void tf_prefetch_more(uintptr_t *asked) {
+    if (!*asked) return;
+    tf_prefetch_range(NULL, *asked, TF_CPU_BURST_BYTES);
+    *asked += TF_CPU_BURST_BYTES;
+}
+
 #endif

@@ -35,12 +35,28 @@ static void list_rows(const tf_task_t *task, row_list_t *list, int64_t first, in
     if (list->first == first && list->count == count) return;
     list->first = first;
     list->count = count;
-    tf_address_list(&list->of->offset, first, count, list->offset);
+    if (phase->access != TF_CPU_MAPPED)
+        tf_address_list(&list->of->offset, first, count, list->offset);
     if (phase->rows_ahead) list_later_rows(task, list, chunk_end);
     if (task->folder->kernels->shift_positions || phase->access == TF_CPU_MAPPED)
         tf_address_list(&list->of->position, first, count, list->position);
     if (list->of->needs_sorting && tf_cpu_reads_in_place(phase))
         tf_sort_blocks(list->offset, list->position, count);
+}
+
+static void prefetch_share_of_next(const tf_task_t *task, tf_tile_t *tile, int64_t chunk) {
+    const tf_cpu_fold_phase_t *phase = task->phase;
+    const int64_t bytes = task->folder->element_bytes, shift = task->job->share.shift;
+    const int64_t chunk_bytes =
+        phase->rows.per_chunk * tf_address_stride(&phase->rows.offset) * bytes;
+    const int64_t length = phase->chunks > 1 || phase->groups == 1
+                               ? chunk_bytes
+                               : task->groups * tf_address_stride(&phase->group) * bytes;
+    const int64_t start = task->group[0] * bytes + chunk * chunk_bytes,
+                  reached = tile->source - task->source - start;
+    tile->ahead_shift = (int)shift;
+    tile->ahead =
+        (uintptr_t)(length + ((task->job->share.before * length + reached) >> shift) - reached);
 }
 
 static void fold_rows(const tf_task_t *task, row_list_t *list, int64_t chunk, tf_planes_t acc) {
@@ -54,18 +70,19 @@ static void fold_rows(const tf_task_t *task, row_list_t *list, int64_t chunk, tf
         rows->run == rows->count && tf_cpu_reads_in_place(phase) && !phase->rows_ahead;
     const char *source =
         task->source + task->first_inner * phase->inner_stride * task->folder->element_bytes;
-    tf_tile_t tile = {
-        .acc = acc,
-        .fresh = true,
-        .source = source,
-        .row = list->offset,
-        .position = list->position,
-        .group = task->group,
-        .groups = is_one_run ? 1 : task->groups,
-        .lanes = rows->copies * task->inner * (is_one_run ? task->groups : 1),
-        .group_pitch = phase->pitch,
-        .later = prefetches && phase->prefetches_by_row ? list->offset + phase->rows_ahead : NULL,
-        .ahead = prefetches || !phase->prefetches_by_row ? (uintptr_t)phase->ahead : 0};
+    tf_tile_t tile = {.acc = acc,
+                      .fresh = true,
+                      .source = source,
+                      .row = list->offset,
+                      .position = list->position,
+                      .group = task->group,
+                      .groups = is_one_run ? 1 : task->groups,
+                      .lanes = rows->copies * task->inner * (is_one_run ? task->groups : 1),
+                      .group_pitch = phase->pitch,
+                      .later =
+                          prefetches && phase->rows_ahead ? list->offset + phase->rows_ahead : NULL,
+                      .ahead = (uintptr_t)phase->ahead};
+    tile.straddles = tf_address_stride(&rows->offset) != tile.lanes;
     int64_t first = chunk * rows->per_chunk;
     const int64_t end = tf_min(first + rows->per_chunk, rows->count);
     do {
@@ -76,6 +93,7 @@ static void fold_rows(const tf_task_t *task, row_list_t *list, int64_t chunk, tf
                 source + first * tf_linear_stride(&rows->offset) * task->folder->element_bytes;
             tile.first_position = first * tf_linear_stride(&rows->position);
         }
+        if (task->job->share.shift) prefetch_share_of_next(task, &tile, chunk);
         if (phase->access == TF_CPU_MAPPED)
             tf_fold_mapped(
                 task->job, &tile,
@@ -94,6 +112,12 @@ static void run_task(tf_task_t *task, row_list_t *rows, row_list_t *tails, int64
     const bool evenly = phase->access == TF_CPU_IN_ONE_RUN || phase->access == TF_CPU_TRANSPOSED;
     tf_address_list(&phase->group, task->first_group, evenly ? 1 : task->groups, task->group);
     fold_rows(task, rows, chunk, task->acc);
+    const bool goes_on = phase->ahead && !task->job->share.shift && phase->chunks == 1 &&
+                         tf_cpu_reads_in_place(phase);
+    const int64_t end = task->group[0] + task->groups * tf_address_stride(&phase->group);
+    task->asked =
+        goes_on ? (uintptr_t)task->source + (uintptr_t)(end * folder->element_bytes + phase->ahead)
+                : 0;
     if (chunk * phase->tails.per_chunk < phase->tails.count) {
         fold_rows(task, tails, chunk, task->spare);
         folder->kernels->merge(task->acc, task->spare.data, phase->tails.copies * task->inner,
@@ -103,7 +127,7 @@ static void run_task(tf_task_t *task, row_list_t *rows, row_list_t *tails, int64
     const int64_t first = task->first_group * phase->inner + task->first_inner;
     const int64_t count = task->groups * task->inner;
     if (phase->partials.chunks == 0) {
-        tf_write_outputs(task->job, &phase->outputs, acc, first, count);
+        tf_write_outputs(task->job, &phase->outputs, acc, first, count, &task->asked);
         return;
     }
     const tf_planes_t partial =

@@ -173,6 +173,10 @@ void tf_fold_listed_slices(const tf_job_t *job, const tf_slices_t *slices, const
     }
     count_slices(slices);
     tf_tile_t tile = tile_of(slices, dense, offsets);
+    const int64_t pitch = tf_address_stride(&job->plan->scatter->operand[TFOLD_ARG_UPDATES].along);
+    tile.straddles =
+        ((uintptr_t)dense | (uintptr_t)((pitch | width) * job->folder->element_bytes)) %
+        TF_CPU_VECTOR_BYTES;
     const int64_t least = slices->slot ? 1 : TF_CPU_BLOCK_ROWS;
     if (job->is_large) tile.later = offsets + tf_max(least, tf_rows_ahead(job, width));
     tf_fold_tile(job->folder, &tile, tf_job_end(job, TFOLD_ARG_UPDATES));

@@ -15,6 +15,8 @@ typedef struct {
     /* The source's element zero, and the end of its highest element. */
     const char *source, *end;
     int64_t first_group, groups, first_inner, inner;
+    /* How far the source has been prefetched once the rows are folded, or 0. */
+    uintptr_t asked;
     /* Two tiles' worth of accumulators. */
     tf_planes_t acc, spare;
     /* Each group's offset, or the first alone where they are evenly spaced. */
@@ -26,7 +28,7 @@ typedef struct {
 void tf_fold_staged(const tf_task_t *task, const tf_tile_t *tile, const tf_cpu_rows_t *rows,
                     int64_t first_row);
 /* Gives one accumulator for each output of `acc`, side by side. */
-tf_planes_t tf_merge_copies(const tf_task_t *task);
+tf_planes_t tf_merge_copies(tf_task_t *task);
 
 /* Runs tasks [first, end) of the job that is `context`. */
 void tf_run_fold_tasks(const void *context, int64_t first, int64_t end, int worker);

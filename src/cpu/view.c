@@ -18,8 +18,10 @@ void tf_address_list(const tf_address_t *address, int64_t first, int64_t count, 
     const int64_t whole_run = run < count ? tf_address_run(address) : 0;
     for (int64_t done = 0; done < count; run = whole_run) {
         int64_t offset = tf_address_at(address, first + done);
-        for (const int64_t end = done + tf_min(run, count - done); done < end; offset += stride)
-            offsets[done++] = offset;
+        const int64_t end = done + tf_min(run, count - done);
+        for (; done + 4 <= end; done += 4, offset += 4 * stride)
+            for (int i = 0; i < 4; i++) offsets[done + i] = offset + i * stride;
+        for (; done < end; offset += stride) offsets[done++] = offset;
     }
 }
 

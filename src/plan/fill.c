@@ -62,7 +62,9 @@ static tfold_status_t fill_from(tf_plan_t *plan, int arg, const int64_t *origin,
 tfold_status_t tf_plan_zero_padding(tf_plan_t *plan) {
     for (int arg = 0; arg < TFOLD_ARG_COUNT; arg++) {
         const tfold_memory_desc_t *md = plan->desc->md[arg];
-        if (!md || !tf_arg_is_result(arg) || md->elements == 0) continue;
+        if (!md || !tf_arg_is_result(arg) || md->elements == 0 ||
+            (arg == TFOLD_ARG_DST && plan->pads_dst))
+            continue;
         for (int axis = 0; axis < md->layout.ndims; axis++) {
             if (md->layout.dims[axis] == md->layout.padded_dims[axis]) continue;
             int64_t origin[TFOLD_MAX_NDIMS] = {0};

@@ -47,6 +47,8 @@ struct tf_plan {
     int64_t scratch_bytes;
     /* The size of the index plan that a TF_PREPARING plan writes. */
     int64_t index_plan_bytes;
+    /* The phases write the padding of dst themselves. */
+    bool pads_dst;
     /* OpenCL: a launch writes a tfold_index_status_t. */
     bool reports;
 };

@@ -51,7 +51,7 @@ TF_INLINE void tf_prefetch_for_block(const tf_tile_t *tile, const char *source, 
                                      int64_t first, int n, int repeats, int64_t at,
                                      int64_t element_bytes) {
     if (tile->later) {
-        uintptr_t offset = (uintptr_t)source + tile->ahead + (uintptr_t)at;
+        uintptr_t offset = (uintptr_t)source + (uintptr_t)at;
         const int64_t *later = tile->later + first;
         TF_HIDE(offset);
         TF_HIDE(later);

@@ -50,14 +50,10 @@ TF_INLINE void TF_OP(fold_block)(tf_planes_t acc, const char *source, const tf_t
         position[r] =
             TF_FOLD_IS_ARG ? (TF_POS)(tile->first_position + tile->position[first + r]) : 0;
     }
-    /* A row that starts within a line ends in one more. */
-    TF_UNROLL for (int r = 0; r < n; r++) {
-        if (tile->later)
-            tf_prefetch(
-                source,
-                (uintptr_t)((tile->later[first + tf_row_in(n, repeats, r)] + tile->lanes) * bytes -
-                            1) +
-                    tile->ahead);
+    if (tile->later && tile->straddles) {
+        TF_UNROLL for (int r = 0; r < n; r++) tf_prefetch(
+            source,
+            (uintptr_t)((tile->later[first + tf_row_in(n, repeats, r)] + tile->lanes) * bytes - 1));
     }
     /* Unless they are hidden, the compiler steps more pointers than there are registers. */
     for (int64_t next = 0; next < lanes; next += step) {

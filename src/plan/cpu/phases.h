@@ -35,6 +35,8 @@ typedef struct {
 /* Where each output goes, by its number, and where its post-ops' second inputs lie. */
 typedef struct {
     int64_t count;
+    /* Whether all that lies between the outputs in dst is padding, and is written with them. */
+    bool fills_gaps;
     tf_address_t dst, second, operand[TFOLD_MAX_POST_OPS];
 } tf_cpu_outputs_t;
 
@@ -87,9 +89,8 @@ typedef struct {
     bool chunks_first;
     /* The rows that are transposed or packed at once. */
     int64_t staged_rows;
-    /* A task prefetches `ahead` bytes after what it reads or, by row, after the row that it takes
+    /* A task prefetches `ahead` bytes after what it reads, or else the row that it takes
      * `rows_ahead` later. */
-    bool prefetches_by_row;
     int64_t ahead, rows_ahead;
     /* If there are partials, the chunks go there, from number `first_chunk` on. */
     tf_cpu_partials_t partials;

@@ -178,16 +178,12 @@ static void plan_prefetching(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape
                           (phase->access == TF_CPU_IN_ONE_RUN ? phase->tile_groups : 1);
     const int64_t row_bytes = lanes * shape->element_bytes;
     const int64_t block = tf_min(phase->rows.count, tf_cpu_block_rows(phase->base.fold.op.fold));
-    if (phase->bytes < TF_CPU_CACHED_BYTES) return;
+    if (phase->bytes < TF_CPU_CACHED_BYTES || block == 0) return;
     if (shape->far.count == 0 && is_dense(phase, shape)) {
         phase->ahead = tf_max(TF_CPU_STREAM_AHEAD, block * row_bytes + TF_CPU_STREAM_AHEAD / 4);
         return;
     }
-    phase->prefetches_by_row = true;
-    if (row_bytes >= TF_CPU_LONG_ROW_BYTES && phase->rows.count <= TF_CPU_FEW_ROWS)
-        phase->ahead = TF_CPU_ROW_AHEAD;
-    else
-        phase->rows_ahead = tf_clamp(TF_CPU_STREAM_AHEAD / row_bytes, block, TF_CPU_MAX_ROWS_AHEAD);
+    phase->rows_ahead = tf_clamp(TF_CPU_STREAM_AHEAD / row_bytes, block, TF_CPU_MAX_ROWS_AHEAD);
 }
 
 static void turn_inner_into_copies(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
@@ -244,7 +240,20 @@ static void locate(tf_address_t *address, const tfold_memory_desc_t *md, const t
     tf_address_of_layout(address, kept, &layout, box->origin);
 }
 
-static void set_outputs(tf_cpu_outputs_t *outputs, const tf_plan_t *plan, const tf_box_t *box) {
+/* As where a blocked axis is reduced. A phase of its own would pass over all of dst again. */
+static bool has_padded_outputs(const tf_cpu_outputs_t *outputs, const tf_plan_t *plan) {
+    const tfold_memory_desc_t *dst = plan->desc->md[TFOLD_ARG_DST];
+    const int64_t stride = tf_address_stride(&outputs->dst);
+    int64_t padded = 1;
+    for (int axis = 0; axis < dst->layout.ndims; axis++) padded *= dst->layout.padded_dims[axis];
+    return !plan->desc->settings.partial && !plan->desc->own && !plan->desc->fusion.part_count &&
+           outputs->count == dst->elements && stride > 1 && stride <= TF_CPU_VECTOR_BYTES &&
+           outputs->dst.base == 0 && tf_address_run(&outputs->dst) == INT64_MAX &&
+           padded == outputs->count * stride &&
+           (int64_t)dst->size == padded * tf_md_element_bytes(dst);
+}
+
+static void set_outputs(tf_cpu_outputs_t *outputs, tf_plan_t *plan, const tf_box_t *box) {
     const tfold_memory_desc_t *const *md = plan->desc->md;
     const int second = plan->reduction->second_output;
     tf_nest_t kept;
@@ -253,6 +262,8 @@ static void set_outputs(tf_cpu_outputs_t *outputs, const tf_plan_t *plan, const 
     tfold_memory_desc_t dst = *md[TFOLD_ARG_DST];
     if (plan->desc->settings.partial) tf_records_layout(&dst.layout, plan->desc);
     locate(&outputs->dst, &dst, &kept, box);
+    outputs->fills_gaps = has_padded_outputs(outputs, plan);
+    plan->pads_dst |= outputs->fills_gaps;
     if (second >= 0) locate(&outputs->second, md[second], &kept, box);
     for (int i = 0; i < TFOLD_MAX_POST_OPS; i++)
         locate(&outputs->operand[i], md[TFOLD_ARG_POST_OP(i)], &kept, box);

@@ -29,12 +29,11 @@ enum {
     /* ---- Prefetching ---- */
     TF_CPU_CACHED_BYTES = 1 << 20,
     TF_CPU_STREAM_AHEAD = 8 << 10,
-    TF_CPU_ROW_AHEAD = 1 << 10,
-    TF_CPU_LONG_ROW_BYTES = 4 << 10,
-    TF_CPU_FEW_ROWS = 64,
+
     TF_CPU_BINS_AHEAD = 24,
     TF_CPU_MAX_ROWS_AHEAD = 128,
     TF_CPU_TRANSPOSED_LANES = 128,
+    TF_CPU_BURST_BYTES = 2 << 10,
     TF_CPU_STAGED_BYTES = 8 << 10,
 
     TF_CPU_STREAMED_CALL_BYTES = 32 << 20,
