@@ -9,10 +9,8 @@ size_t tfold_engine_get_count(tfold_engine_kind_t kind) {
     if (kind == TFOLD_ENGINE_CPU) return 1;
     if (kind != TFOLD_ENGINE_GPU && kind != TFOLD_ENGINE_OCL) return 0;
     /* A driver starts its threads here, and they inherit the mode. */
-    const tf_float_mode_t host = tf_enter_default_mode();
-    const size_t count = tf_gpu_engine_count(kind);
-    tf_restore_mode(&host);
-    return count;
+    TF_IN_DEFAULT_MODE;
+    return tf_gpu_engine_count(kind);
 }
 
 static tfold_status_t create(tfold_engine_t **engine, tfold_engine_kind_t kind, size_t index) {
@@ -29,9 +27,8 @@ tfold_status_t tfold_engine_create(tfold_engine_t **engine, tfold_engine_kind_t 
                                    size_t index) {
     TF_REQUIRE(engine);
     *engine = NULL;
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     const tfold_status_t status = create(engine, kind, index);
-    tf_restore_mode(&host);
     if (*engine) (*engine)->verbosity = tf_log_verbosity();
     return status;
 }

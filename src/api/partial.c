@@ -134,7 +134,7 @@ tfold_status_t tfold_partial_merge(const tfold_primitive_desc_t *pd, size_t size
     const tf_recipe_t *recipe = (const tf_recipe_t *)pd;
     TF_TRY(check_records(recipe, size, into));
     TF_TRY(check_records(recipe, size, from));
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     for (size_t i = 0; i < size / sizeof(record_t); i++) {
         const tf_op_t *op = &recipe->plan.reduction->op;
         const record_t other = record_at(from, i);
@@ -144,7 +144,6 @@ tfold_status_t tfold_partial_merge(const tfold_primitive_desc_t *pd, size_t size
         fold_of(op)->merge(record.word, other.word, &options);
         memcpy((char *)into + i * sizeof record, &record, sizeof record);
     }
-    tf_restore_mode(&host);
     return TFOLD_SUCCESS;
 }
 
@@ -181,10 +180,9 @@ tfold_status_t tfold_partial_finalize(const tfold_primitive_desc_t *pd, size_t s
     const tf_reduction_t *problem = recipe->plan.reduction;
     TF_REQUIRE(dst);
     if (problem->second_output >= 0) TF_REQUIRE(second);
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     store_outputs(&problem->op, records, false, recipe->desc.md[TFOLD_ARG_DST], dst);
     if (problem->second_output >= 0)
         store_outputs(&problem->op, records, true, recipe->desc.md[problem->second_output], second);
-    tf_restore_mode(&host);
     return TFOLD_SUCCESS;
 }

@@ -155,9 +155,8 @@ tfold_status_t tfold_primitive_get_cache_blob(const tfold_primitive_t *primitive
     TF_REQUIRE(primitive);
     TF_REQUIRE(size);
     tf_text_t written = {0};
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     tfold_status_t status = write_blob(recipe_of(primitive), &written);
-    tf_restore_mode(&host);
     if (status == TFOLD_SUCCESS) {
         if (blob && *size < written.length)
             status = tf_invalid("the blob needs %zu bytes, and has %zu", written.length, *size);

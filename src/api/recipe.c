@@ -105,9 +105,8 @@ static tfold_status_t make_recipe(const void *argument, void **value) {
         *copy = *recipe->desc.md[arg];
         recipe->desc.md[arg] = copy++;
     }
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     const tfold_status_t status = plan_recipe(recipe, copy);
-    tf_restore_mode(&host);
     if (status == TFOLD_SUCCESS)
         *value = recipe;
     else
@@ -141,12 +140,11 @@ tfold_status_t tf_recipe_load(tf_recipe_t *recipe, tf_bytes_t blob) {
     if (recipe->executable) return TFOLD_SUCCESS;
     void *built = NULL, *none = NULL;
     const tf_engine_ops_t *ops = recipe->engine->ops;
-    const tf_float_mode_t host = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     const tfold_status_t status =
         blob.size && ops->load
             ? ops->load(recipe->engine, &recipe->plan, tf_blob_open(blob), &built)
             : ops->build(recipe->engine, &recipe->plan, &built);
-    tf_restore_mode(&host);
     TF_TRY(status);
     if (built && !atomic_compare_exchange_strong(&recipe->executable, &none, built))
         recipe->release(built);

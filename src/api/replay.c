@@ -147,7 +147,7 @@ void tf_print_replay(tf_text_t *text, const tf_descriptor_t *desc, bool in_place
         return;
     }
     locale_t host_locale = uselocale(plain);
-    const tf_float_mode_t host_mode = tf_enter_default_mode();
+    TF_IN_DEFAULT_MODE;
     const bool scatter = desc->kind == TFOLD_PRIMITIVE_SCATTER;
     tf_text_printf(text, "--%s", scatter ? "scatter" : "reduction");
     /* The driver has no own operators: such a line names them, and does not replay. */
@@ -162,7 +162,7 @@ void tf_print_replay(tf_text_t *text, const tf_descriptor_t *desc, bool in_place
         put_scatter(text, desc, in_place);
     else
         put_reduction(text, desc);
-    tf_restore_mode(&host_mode);
+
     uselocale(host_locale);
     freelocale(plain);
 }

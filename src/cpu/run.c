@@ -49,13 +49,17 @@ static const tf_folder_t *bind_params(const tf_job_t *job, const tf_folder_t *fo
     return room;
 }
 
-/* Runs each part's first phase, which folds all of its source unless that has padding. */
+/* A part's first phase folds all of its source, unless that has padding. */
+static bool starts_part(const tf_plan_t *plan, const tf_phase_t *phase, int parts_before) {
+    return plan->reduction && plan->reduction->part_count > 1 && phase->part == parts_before;
+}
+
 static void start_parts(tf_job_t job, const tf_folder_t *folder) {
     tf_job_t jobs[TFOLD_MAX_PARTS];
     tf_folder_t bound[TFOLD_MAX_PARTS];
     int count = 0;
     for (const tf_phase_t *phase = job.plan->first; phase; phase = phase->next) {
-        if (phase->part == count) {
+        if (starts_part(job.plan, phase, count)) {
             job.phase = phase;
             job.folder = bind_params(&job, folder, &bound[count]);
             jobs[count++] = job;
@@ -84,14 +88,13 @@ tfold_status_t tf_cpu_run(tfold_stream_t *stream, const tf_plan_t *plan, const v
     const tf_folder_t *folder = executable;
     tf_job_t job = {stream, isa_of(stream->engine), plan, call, .first_bad = &first_bad};
     weigh(&job);
-    const bool in_step = plan->reduction && plan->reduction->part_count > 1;
-    if (in_step) start_parts(job, folder);
+    if (plan->first && starts_part(plan, plan->first, 0)) start_parts(job, folder);
     int part = 0;
     for (const tf_phase_t *phase = plan->first; phase; phase = phase->next) {
         tf_folder_t bound;
         job.phase = phase;
         job.folder = tf_cpu_phase_folds(phase) ? bind_params(&job, folder++, &bound) : NULL;
-        if (in_step && phase->part == part)
+        if (starts_part(plan, phase, part))
             part++;
         else
             runners[phase->kind](&job);

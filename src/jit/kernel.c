@@ -59,8 +59,7 @@ size_t tf_jit_values_bytes(const tf_kernel_t *kernel) {
 
 tfold_status_t tf_jit_phase(tf_kernel_t *k, const tf_plan_t *plan, const tf_phase_t *phase) {
     memset(k, 0, offsetof(tf_kernel_t, buffer));
-    /* General addresses cost a reduction about 1% on an H100, which only a large one notices. */
-    const int64_t large = 64 << 20;
+    const int64_t large = tf_tuning(plan->caps)->specialised_bytes;
     k->general = plan->caps->few_builds ||
                  (plan->reduction &&
                   tf_desc_domain(plan->desc)->elements < large / plan->reduction->element_bytes);

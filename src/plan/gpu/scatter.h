@@ -154,4 +154,10 @@ bool tf_bins_have_tally(const tf_plan_t *plan);
 /* Tiles in one group. Each adds to a float accumulator once, so this bounds its error. */
 #define TF_BINS_MAX_TILES 64
 
+/* Whether a slice is too short to be gathered whole. */
+static inline bool tf_scatter_is_narrow(const tf_plan_t *plan) {
+    return plan->scatter->width * tf_scatter_element_bytes(plan) <
+           tf_tuning(plan->caps)->wide_slice_bytes;
+}
+
 #endif

@@ -3,9 +3,6 @@
 
 #include "plan/gpu/scatter.h"
 
-/* Work-items that keep a compute unit busy, and indices in a row that share a cache line. */
-enum { WALKERS_PER_UNIT = 128, NEARBY_ENTRIES = 16 };
-
 static void print_last_write(const tf_phase_t *base, tf_text_t *text) {
     static const char *const steps[] = {"clear the claims", "claim", "write", "write in order"};
     const tf_last_write_phase_t *phase = (const tf_last_write_phase_t *)base;
@@ -21,21 +18,19 @@ static bool last_write_accepts(const tf_plan_t *plan, tf_reason_t *why) {
     return tf_scatter_reads_indices(plan, why);
 }
 
-static bool is_narrow(const tf_plan_t *plan) {
-    return plan->scatter->width * tf_scatter_element_bytes(plan) <
-           tf_tuning(plan->caps)->wide_slice_bytes;
-}
-
 /* With enough batches, a work-item writes one batch's updates in order, and needs no claims. */
 static bool walks(const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    return is_narrow(plan) && (problem->batch_inner || problem->length <= NEARBY_ENTRIES) &&
-           problem->batches >= (int64_t)WALKERS_PER_UNIT * plan->caps->compute_units;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    return tf_scatter_is_narrow(plan) &&
+           (problem->batch_inner || problem->length <= tuning->nearby_entries) &&
+           problem->batches >= (int64_t)tuning->walkers_per_unit * plan->caps->compute_units;
 }
 
 static bool last_write_suits(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
-    if (is_narrow(plan) && problem->entries > 4 * (int64_t)tf_tuning(plan->caps)->few_updates &&
+    if (tf_scatter_is_narrow(plan) &&
+        problem->entries > 4 * (int64_t)tf_tuning(plan->caps)->few_updates &&
         (!tf_scatter_is_sparse(problem) || (!walks(plan) && tf_gpu_partition.accepts(plan, why) &&
                                             tf_gpu_partition.suits(plan, why))))
         return tf_refuse(why, "%" PRId64 " narrow writes are faster once partitioned",
@@ -47,8 +42,9 @@ static bool last_write_suits(const tf_plan_t *plan, tf_reason_t *why) {
 static tfold_status_t last_write_build(tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
     const bool in_order = walks(plan);
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
     const int group_size =
-        tf_group_size(plan->caps, in_order ? WALKERS_PER_UNIT : tf_tuning(plan->caps)->group_size);
+        tf_group_size(plan->caps, in_order ? tuning->walkers_per_unit : tuning->group_size);
     tf_last_write_phase_t phase = {.launch.group_size = group_size,
                                    .last = tf_plan_region(plan, in_order ? 0 : problem->keys, 4)};
     const tf_write_step_t last = in_order ? TF_WRITE_WALK : TF_WRITE_WRITE;

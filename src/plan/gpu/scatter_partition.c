@@ -52,11 +52,11 @@ static bool partition_accepts(const tf_plan_t *plan, tf_reason_t *why) {
 
 static bool partition_suits(const tf_plan_t *plan, tf_reason_t *why) {
     const tf_scatter_t *problem = plan->scatter;
-    const int64_t bytes = problem->width * tf_scatter_element_bytes(plan);
-    if (bytes >= tf_tuning(plan->caps)->wide_slice_bytes)
-        return tf_refuse(why, "slices of %" PRId64 " bytes are gathered faster", bytes);
-    /* Claims cost three random passes: on an H100 they still lose at one update to 24 keys. */
-    const bool beats_claims = problem->fetches && problem->keys / 24 <= problem->entries;
+    if (!tf_scatter_is_narrow(plan))
+        return tf_refuse(why, "slices of %" PRId64 " elements are gathered faster", problem->width);
+    const bool beats_claims =
+        problem->fetches &&
+        problem->keys / tf_tuning(plan->caps)->keys_per_claim <= problem->entries;
     return beats_claims || !tf_scatter_is_sparse(problem) ||
            tf_refuse(why, "%" PRId64 " entries name few of %" PRId64 " keys", problem->entries,
                      problem->keys);

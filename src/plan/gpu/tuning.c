@@ -24,6 +24,8 @@ static const tf_tuning_t nvidia = {
     .small_bytes = 1 << 20,
     /* Under half of the 50 MB of L2. */
     .cache_bytes = 20 << 20,
+    /* General addresses cost about 1%, which only a large reduction notices. */
+    .specialised_bytes = 64 << 20,
 
     .sort_items = 16,
     .bins_items = 8,
@@ -35,6 +37,10 @@ static const tf_tuning_t nvidia = {
     /* One sector of memory. */
     .wide_slice_bytes = 32,
     .few_updates = 1 << 18,
+    .walkers_per_unit = 128,
+    .nearby_entries = 16,
+    /* Claims cost three random passes, and still lose at this density. */
+    .keys_per_claim = 24,
 };
 
 /* The same shapes, with shorter unrolled loops, which other compilers build much faster. */
@@ -61,6 +67,10 @@ static const tf_tuning_t unknown = {
     .gather_unroll = 4,
     .wide_slice_bytes = 32,
     .few_updates = 1 << 16,
+    .specialised_bytes = 64 << 20,
+    .walkers_per_unit = 128,
+    .nearby_entries = 16,
+    .keys_per_claim = 24,
     .chunk_unroll = 4,
 };
 

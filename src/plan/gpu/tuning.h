@@ -25,6 +25,8 @@ typedef struct {
     int small_bytes;
     /* Results up to this size stay in the cache while the source streams past. */
     int cache_bytes;
+    /* From this size on, a kernel has its addresses as constants. */
+    int specialised_bytes;
 
     /* Scatters. Entries for each work-item in a tile of the sort and of the bins. */
     int sort_items, bins_items;
@@ -37,6 +39,11 @@ typedef struct {
     int wide_slice_bytes;
     /* Up to this many updates, launches cost more than the work. */
     int few_updates;
+    /* `update` in order: work-items that keep a compute unit busy, and indices that share a line.
+     */
+    int walkers_per_unit, nearby_entries;
+    /* With more keys than this for each `update`, claims beat a partition. */
+    int keys_per_claim;
 } tf_tuning_t;
 
 const tf_tuning_t *tf_tuning(const tf_caps_t *caps);
