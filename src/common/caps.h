@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 typedef struct {
-    /* The CPU engine, whose plans depend on nothing else here, so that its bits never do. */
+    /* The CPU engine. Its plans read only `compute_units`, its threads, and only to choose between
+     * strategies that give the same bits. */
     bool native;
     bool f64;
     /* NVIDIA's inline PTX: warps of 32 with shuffles, and a native f32 atomic add. */

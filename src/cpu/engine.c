@@ -92,11 +92,12 @@ tfold_status_t tf_cpu_engine_create(tfold_engine_t **engine) {
     TF_TRY(tf_choose_isa(&isa, &isa_name));
     tf_cpu_engine_t *cpu = malloc(sizeof *cpu);
     if (!cpu) return tf_no_memory("an engine");
-    *cpu = (tf_cpu_engine_t){.base = {.ops = &ops,
-                                      .references = 1,
-                                      .caps = {.native = true, .f64 = true},
-                                      .thread_count = threads},
-                             .isa = isa};
+    *cpu =
+        (tf_cpu_engine_t){.base = {.ops = &ops,
+                                   .references = 1,
+                                   .caps = {.native = true, .f64 = true, .compute_units = threads},
+                                   .thread_count = threads},
+                          .isa = isa};
     (void)snprintf(cpu->base.name, sizeof cpu->base.name, "CPU (%s, %d thread%s)", isa_name,
                    threads, threads == 1 ? "" : "s");
     *engine = &cpu->base;

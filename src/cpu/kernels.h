@@ -92,6 +92,7 @@ typedef struct {
     /* Single elements: the kernel stops at the first slot that is not below this, and prefetches
      * two streams, which move on with each TF_CPU_BLOCK_ROWS updates. */
     uint64_t slots;
+    bool keeps_order;
     struct {
         uintptr_t start, step;
     } later[2];

@@ -21,7 +21,7 @@ static tf_tile_t tile_of(const tf_slices_t *slices, const char *source, const in
     return tile;
 }
 
-static tf_updates_t updates_of(const tf_slices_t *slices, const void *values,
+static tf_updates_t updates_of(const tf_job_t *job, const tf_slices_t *slices, const void *values,
                                tfold_data_type_t type) {
     return (tf_updates_t){.acc = slices->acc,
                           .counts = slices->counts,
@@ -33,6 +33,7 @@ static tf_updates_t updates_of(const tf_slices_t *slices, const void *values,
                           .width = slices->slice.count,
                           .pitch = slices->pitch,
                           .slots = UINT64_MAX,
+                          .keeps_order = job->folder->fold->keeps_order,
                           .later = {{(uintptr_t)values, 0}, {(uintptr_t)values, 0}}};
 }
 
@@ -64,7 +65,7 @@ static void fold_narrow(const tf_job_t *job, const tf_slices_t *slices, tf_eleme
     for (int64_t first = 0; first < slices->count; first += TF_STEP_ENTRIES) {
         const tf_slices_t part = part_of(slices, first, TF_STEP_ENTRIES);
         const tf_updates_t updates =
-            updates_of(&part, elements.data + first * width * tf_type_bytes(type), type);
+            updates_of(job, &part, elements.data + first * width * tf_type_bytes(type), type);
         if (upcoming) tf_prefetch_step(upcoming);
         job->folder->kernels->fill_bins(&updates, &job->folder->options);
     }
@@ -75,7 +76,7 @@ int64_t tf_fold_by_indices(const tf_job_t *job, const tf_slices_t *bins, const c
     TF_ALIGNED int64_t slot[TF_DIRECT_STEP_ENTRIES], values[TF_DIRECT_STEP_ENTRIES];
     const tfold_data_type_t index_type = tf_job_type(job, TFOLD_ARG_INDICES);
     const int64_t index_bytes = tf_type_bytes(index_type), bytes = job->folder->element_bytes;
-    tf_updates_t updates = updates_of(bins, elements, job->folder->fold->op.value);
+    tf_updates_t updates = updates_of(job, bins, elements, job->folder->fold->op.value);
     updates.slots = (uint64_t)job->plan->scatter->targets;
     updates.later[0].step = (uintptr_t)(TF_CPU_BLOCK_ROWS * index_bytes);
     updates.later[1].step = (uintptr_t)(TF_CPU_BLOCK_ROWS * bytes);
@@ -166,7 +167,7 @@ void tf_fold_listed_slices(const tf_job_t *job, const tf_slices_t *slices, const
         return;
     }
     if (is_narrow(job, slices)) {
-        tf_updates_t updates = updates_of(slices, dense, job->folder->fold->op.element);
+        tf_updates_t updates = updates_of(job, slices, dense, job->folder->fold->op.element);
         updates.offset = offsets;
         job->folder->kernels->fill_bins(&updates, &job->folder->options);
         return;

@@ -102,6 +102,23 @@ START_TEST(setups_agree_on_split_problems) {
 }
 END_TEST
 
+/* Few threads fill large bins, and many partition the updates first. */
+START_TEST(strategies_for_few_and_many_threads_agree) {
+    static const char *const crowded[] = {"--dt=f64 --indices=zipf", "--alg=mul --dt=f64",
+                                          "--indices=sorted --dt=f64 --alg=mean"};
+    const cpu_setup_t many = {"16 threads", "16", "x86-64-v4", false};
+    const bd_problem_t problem = parse_problem("--data=random %s 140001:%s", crowded[_i],
+                                               _i ? "1200007:1200007" : "4500007:4500007");
+    bd_problem_t bins = problem, partitioned = problem;
+    strcpy(bins.impl, "bins");
+    strcpy(partitioned.impl, "partitioned");
+    int pool_tasks = 0;
+    const uint64_t first = check_with(&bins, setups, &pool_tasks);
+    require_same(check_with(&partitioned, setups, &pool_tasks), first, &problem, "a partition");
+    require_same(check_with(&problem, &many, &pool_tasks), first, &problem, many.name);
+}
+END_TEST
+
 START_TEST(setups_agree_on_random_problems) {
     for (int i = 0; i < problem_count() / 8; i++) {
         bd_problem_t problem = i % 4 ? draw_wide(_i, i, 1 << 20) : draw_typical(_i, i, 4 << 20);
@@ -116,6 +133,7 @@ END_TEST
 
 void add_cpu_setups(TCase *tests) {
     tcase_add_loop_test(tests, setups_agree_on_split_problems, 0, BD_LENGTH(problems));
+    tcase_add_loop_test(tests, strategies_for_few_and_many_threads_agree, 0, 3);
     tcase_add_loop_test(tests, setups_agree_on_random_problems, TFOLD_PRIMITIVE_REDUCTION,
                         TFOLD_PRIMITIVE_SCATTER + 1);
 }

@@ -18,8 +18,14 @@ TF_INLINE void TF_OP(fill_slot)(const tf_updates_t *updates, int64_t first, int 
         x[i] = TF_OP(update_at)(updates->values, first + i, widens);
         position[i] = TF_FOLD_IS_ARG ? (TF_POS)updates->position[first + i] : 0;
     }
-    const TF_ACC old = TF_OP(load)(updates->acc, slot);
-    TF_OP(store)(updates->acc, slot, TF_OP(fold)(old, x, position, n, TF_ALL_VALID, o));
+    TF_ACC acc = TF_OP(load)(updates->acc, slot);
+    if (TF_FOLD_KIND == TF_FOLD_SUM && updates->keeps_order) {
+        TF_UNROLL for (int i = 0; i < n; i++) acc =
+            TF_OP(fold)(acc, x + i, position + i, 1, TF_ALL_VALID, o);
+    } else {
+        acc = TF_OP(fold)(acc, x, position, n, TF_ALL_VALID, o);
+    }
+    TF_OP(store)(updates->acc, slot, acc);
     if (updates->counts) updates->counts[slot] += n;
 }
 

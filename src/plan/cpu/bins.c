@@ -9,7 +9,6 @@
 
 /* Inner batches share the cache lines of their indices, so a task should take several. */
 #define MIN_INNER_BATCHES 8
-#define MAX_BYTES (16 * TF_CPU_BINS_BYTES)
 
 static int64_t bytes_per_batch(const tf_plan_t *plan, tf_cpu_fold_t *fold) {
     tf_cpu_fold_for_scatter(fold, plan, true);
@@ -26,7 +25,7 @@ static bool fits(const tf_plan_t *plan, int64_t batches, int64_t room, tf_reason
 static bool accepts(const tf_plan_t *plan, tf_reason_t *why) {
     if (plan->scatter->width > TF_CPU_SCATTER_TILE)
         return tf_refuse(why, "a slice exceeds %d elements", TF_CPU_SCATTER_TILE);
-    return tf_cpu_folds_by_index(plan, why) && fits(plan, 1, MAX_BYTES, why);
+    return tf_cpu_folds_by_index(plan, why) && fits(plan, 1, TF_CPU_MAX_BINS_BYTES, why);
 }
 
 static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
@@ -41,9 +40,17 @@ static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
     if (lane_bytes > TF_CPU_BINNED_SLICE_BYTES ||
         (lane_bytes > 2 * slice_bytes && problem->width > 2 * fold.unit))
         return tf_refuse(why, "slices of %" PRId64 " elements are worth a sort", problem->width);
+    const int64_t long_chunk = tf_cpu_long_chunk(plan, &fold);
+    if (long_chunk && problem->width == 1 &&
+        plan->caps->compute_units >
+            TF_CPU_PARTITION_COST * tf_ceil_div(problem->length, long_chunk))
+        return tf_refuse(why, "its few chunks would leave most of %d threads idle",
+                         plan->caps->compute_units);
     return tf_cpu_suits_bins(plan, why) &&
            fits(plan, batches,
-                is_crowded && problem->width <= fold.unit ? MAX_BYTES : TF_CPU_BINS_BYTES, why);
+                is_crowded && problem->width <= fold.unit ? TF_CPU_MAX_BINS_BYTES
+                                                          : TF_CPU_BINS_BYTES,
+                why);
 }
 
 static void print(const tf_phase_t *base, tf_text_t *text) {
@@ -68,7 +75,10 @@ static tfold_status_t build(tf_plan_t *plan) {
         tf_max(TF_CPU_UPDATES_PER_BIN * problem->targets,
                tf_ceil_div(TF_CPU_MIN_TASK_BYTES / 8, fill->block_batches));
     const int64_t wanted = tf_min(TF_CPU_TASKS / 2 / fill->blocks, problem->length / least_length);
-    fill->chunk_length = tf_ceil_div(problem->length, tf_floor_pow2(wanted));
+    const int64_t long_chunk = tf_cpu_long_chunk(plan, &fill->base.fold);
+    fill->base.fold.keeps_order = long_chunk;
+    fill->chunk_length =
+        long_chunk ? long_chunk : tf_ceil_div(problem->length, tf_floor_pow2(wanted));
     fill->chunks = tf_ceil_div(problem->length, fill->chunk_length);
     /* One more key takes the indices that are out of range. */
     fill->bins = tf_cpu_reserve_bins(plan, &fill->base.fold,

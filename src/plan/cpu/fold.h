@@ -14,6 +14,8 @@ typedef struct {
     tf_op_t op;
     /* TF_COMPENSATED. */
     bool compensated;
+    /* Bins take even a run of updates with one key one by one. */
+    bool keeps_order;
     int word_bytes, planes;
     /* Kernels work on a multiple of this many lanes. */
     int unit;

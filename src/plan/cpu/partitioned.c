@@ -55,8 +55,12 @@ static tfold_status_t build(tf_plan_t *plan) {
     phase->base.fold = fold;
     phase->partition = partition;
     const int64_t keys = tf_min((int64_t)1 << partition.bucket_bits, problem->keys + 1);
-    phase->bins =
-        tf_cpu_reserve_bins(plan, &fold, tf_min(partition.buckets, TF_CPU_WORKER_SLOTS), keys);
+    const int64_t long_chunk = tf_cpu_long_chunk(plan, &fold);
+    phase->base.fold.keeps_order = long_chunk;
+    phase->set_chunks = long_chunk ? long_chunk / TF_CPU_PARTITION_CHUNK : partition.chunks;
+    phase->sets = tf_ceil_div(partition.chunks, phase->set_chunks);
+    phase->bins = tf_cpu_reserve_bins(
+        plan, &fold, phase->sets * tf_min(partition.buckets, TF_CPU_WORKER_SLOTS), keys);
     return TFOLD_SUCCESS;
 }
 

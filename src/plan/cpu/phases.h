@@ -163,6 +163,8 @@ typedef struct {
 typedef struct {
     tf_cpu_folding_t base;
     tf_cpu_partition_t partition;
+    /* A worker has `sets` sets of bins, each for `set_chunks` chunks of the partition. */
+    int64_t sets, set_chunks;
     tf_cpu_bins_t bins;
 } tf_cpu_buckets_phase_t;
 

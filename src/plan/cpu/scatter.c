@@ -61,6 +61,18 @@ int64_t tf_cpu_bin_bytes(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
     return pitch * tf_cpu_acc_bytes(fold) + needs_counts(plan, fold) * (int64_t)sizeof(int64_t);
 }
 
+int64_t tf_cpu_long_chunk(const tf_plan_t *plan, const tf_cpu_fold_t *fold) {
+    const tf_scatter_t *problem = plan->scatter;
+    const int64_t key_bytes = tf_cpu_bin_bytes(plan, fold);
+    if (problem->batches > 1 || problem->targets <= TF_CPU_BINS_BYTES / key_bytes ||
+        problem->targets > TF_CPU_MAX_BINS_BYTES / key_bytes)
+        return 0;
+    const int64_t worthwhile = problem->length / problem->targets / TF_CPU_UPDATES_PER_BIN;
+    if (worthwhile == 0 || worthwhile >= 2 * TF_CPU_MAX_LONG_CHUNKS) return 0;
+    return tf_round_up(tf_ceil_div(problem->length, tf_max(2, tf_floor_pow2(worthwhile))),
+                       TF_CPU_PARTITION_CHUNK);
+}
+
 tf_cpu_bins_t tf_cpu_reserve_bins(tf_plan_t *plan, const tf_cpu_fold_t *fold, int64_t sets,
                                   int64_t keys) {
     tf_cpu_bins_t bins = {.pitch = tf_cpu_slice_pitch(fold, plan->scatter->width),
