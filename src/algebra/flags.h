@@ -23,7 +23,9 @@ enum {
     TF_WRAP = 1 << 15,     /* an integer result wraps at the store */
     TF_SUBTRACT = 1 << 16, /* scatter: the old value minus the result */
     /* What an engine may promise of the elements, to spare work. */
-    TF_MODERATE = 1 << 17, /* squares, moments: their squares are far from overflow and underflow */
+    /* Squares and moments: their squares are far from overflow and underflow. Integer sum: it is
+       below 2^52. */
+    TF_MODERATE = 1 << 17,
     TF_BYTES =
         1 << 18, /* arg: they are 8-bit integers, at positions below 2^TF_BYTE_POSITION_BITS */
 };

@@ -203,23 +203,30 @@ void tf_list_cells(const tf_scatter_t *problem, const tf_operand_t *operand,
 void tf_list_offsets(const tf_scatter_t *problem, const tf_operand_t *operand,
                      const tf_patch_t *keys, const int64_t *numbers, const int64_t *along,
                      int64_t count, int64_t *offsets) {
-    if (keys->batch.count == 1 && tf_address_is_linear(&operand->along)) {
-        const int64_t start =
-            tf_address_at(&operand->batch, keys->batch.first) + operand->along.base;
-        const int64_t stride = tf_linear_stride(&operand->along),
-                      *coordinate = along ? along : numbers;
+    const bool inner = problem->batch_inner;
+    const uint64_t columns = (uint64_t)(inner ? keys->batch.count : keys->along.count);
+    const int64_t run = tf_address_run(&operand->batch);
+    const bool is_linear =
+        tf_address_is_linear(&operand->along) &&
+        (keys->batch.count == 1 || keys->batch.first % run + keys->batch.count <= run);
+    const int64_t start = tf_address_at(&operand->batch, keys->batch.first) + operand->along.base;
+    const int64_t stride = tf_address_stride(&operand->along),
+                  batch_stride = tf_address_stride(&operand->batch);
+    if (is_linear && keys->batch.count == 1) {
+        const int64_t *coordinate = along ? along : numbers;
         for (int64_t i = 0; i < count; i++) offsets[i] = start + coordinate[i] * stride;
         return;
     }
-    const bool inner = problem->batch_inner;
-    const uint64_t columns = (uint64_t)(inner ? keys->batch.count : keys->along.count);
+    const int shift = columns & (columns - 1) ? -1 : tf_ceil_log2((int64_t)columns);
     for (int64_t i = 0; i < count; i++) {
-        const int64_t row = (int64_t)((uint64_t)numbers[i] / columns),
-                      column = (int64_t)((uint64_t)numbers[i] % columns);
-        offsets[i] = tf_address_at(&operand->batch, keys->batch.first + (inner ? column : row)) +
-                     tf_address_at(&operand->along, along   ? along[i]
-                                                    : inner ? row
-                                                            : column);
+        const uint64_t number = (uint64_t)numbers[i],
+                       row = shift < 0 ? number / columns : number >> shift;
+        const int64_t batch = (int64_t)(inner ? number - row * columns : row);
+        const int64_t coordinate =
+            along ? along[i] : (int64_t)(inner ? row : number - row * columns);
+        offsets[i] = is_linear ? start + batch * batch_stride + coordinate * stride
+                               : tf_address_at(&operand->batch, keys->batch.first + batch) +
+                                     tf_address_at(&operand->along, coordinate);
     }
 }
 

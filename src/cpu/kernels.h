@@ -147,6 +147,12 @@ typedef struct {
     int64_t ahead_bytes;
 } tf_transposition_t;
 
+/* Each record's rank is its number within its bucket. */
+typedef struct {
+    uint64_t *records;
+    uint16_t *rank;
+} tf_ranked_t;
+
 /* The index in row r and column c, if it is valid, gives the key
  *     first + target * target_step + r * row_step + c * column_step */
 typedef struct {
@@ -191,6 +197,12 @@ typedef struct {
     bool (*decode_keys)(int64_t *keys, const int64_t *indices, const tf_scatter_t *problem,
                         bool wraps, const tf_key_map_t *map);
 
+    /* Makes records, and gives each the count that its bucket has had, which it then raises. */
+    void (*rank_records)(tf_ranked_t to, const int64_t *keys, const int64_t *payloads,
+                         int64_t count, int payload_bits, int bucket_bits, int64_t *counts);
+    /* Puts each record `rank` places after the start of its bucket, which is record >> shift. */
+    void (*order_records)(uint64_t *to, tf_ranked_t from, int64_t count, int shift,
+                          const int64_t *starts);
     /* Records to their keys, less `first_key`, and their payloads. */
     void (*split_records)(int64_t *keys, int64_t *payloads, const uint64_t *records, int64_t count,
                           int payload_bits, int64_t first_key);

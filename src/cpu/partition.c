@@ -31,40 +31,30 @@ tf_run_t tf_bucket_run(const tf_job_t *job, const tf_cpu_partition_t *partition,
                       offset[0]};
 }
 
-/* Each record's rank is its number within its bucket. */
-typedef struct {
-    uint64_t *records;
-    uint16_t *rank;
-    /* Where they will lie in order. */
-    const uint64_t *final;
-} unsorted_t;
-
 _Static_assert(TF_CPU_PARTITION_CHUNK <= UINT16_MAX + 1, "a rank has 16 bits");
 
-static void make_records(const tf_job_t *job, const tf_patch_t *entries, unsorted_t to,
-                         int64_t *counts, tf_upcoming_t *upcoming) {
+static void make_records(const tf_job_t *job, const tf_patch_t *entries, tf_ranked_t to,
+                         const uint64_t *final, int64_t *counts, tf_upcoming_t *upcoming) {
     TF_ALIGNED int64_t key[TF_CPU_SCATTER_TILE], payload[TF_CPU_SCATTER_TILE];
     const tf_cpu_partition_t partition = ((const tf_cpu_partition_phase_t *)job->phase)->partition;
     const tf_patch_t keys = tf_all_keys(job->plan->scatter);
-    const int64_t count = tf_patch_cells(entries), bytes = count * (int64_t)sizeof *to.final;
+    const int64_t count = tf_patch_cells(entries), bytes = count * (int64_t)sizeof *final;
     if (partition.carries_values)
         job->isa->convert(payload, TFOLD_S64,
                           tf_read_entries(job, TFOLD_ARG_UPDATES, entries, key, upcoming).data,
                           tf_payload_type(job), count, true);
     else
         tf_list_coordinates(job->plan->scatter, entries, payload);
-    /* They will be written in no order that the hardware could follow. */
+    /* Their final place will be written in no order that the hardware could follow. */
     if (job->is_large)
-        tf_expect(upcoming, TF_UPCOMING_DST, (tf_stretches_t){(uintptr_t)to.final, bytes, bytes, 1},
+        tf_expect(upcoming, TF_UPCOMING_DST, (tf_stretches_t){(uintptr_t) final, bytes, bytes, 1},
                   tf_steps_for(count));
     tf_read_keys(job, entries, &keys, key, upcoming);
     for (int64_t first = 0; first < count; first += TF_STEP_ENTRIES) {
-        const int64_t end = tf_min(first + TF_STEP_ENTRIES, count);
         tf_prefetch_step(upcoming);
-        for (int64_t i = first; i < end; i++)
-            to.records[i] = (uint64_t)key[i] << partition.payload_bits | (uint64_t)payload[i];
-        for (int64_t i = first; i < end; i++)
-            to.rank[i] = (uint16_t)counts[key[i] >> partition.bucket_bits]++;
+        job->isa->rank_records((tf_ranked_t){to.records + first, to.rank + first}, key + first,
+                               payload + first, tf_min(TF_STEP_ENTRIES, count - first),
+                               partition.payload_bits, partition.bucket_bits, counts);
     }
 }
 
@@ -88,16 +78,16 @@ static void partition_tasks(const void *context, int64_t first, int64_t end, int
         for (int64_t done = 0; done < count;) {
             const tf_patch_t tile = tf_patch_from(
                 problem, &all, start + done, tf_min(tf_entries_per_tile(problem), count - done));
-            make_records(job, &tile, (unsorted_t){unsorted + done, rank + done, records + done},
+            make_records(job, &tile, (tf_ranked_t){unsorted + done, rank + done}, records + done,
                          next, &upcoming);
             done += tf_patch_cells(&tile);
         }
         tf_counts_to_starts(next, partition->buckets + 1);
         job->isa->convert(offsets_of(job, partition, chunk), TFOLD_U32, next, TFOLD_S64,
                           partition->buckets + 1, true);
-        const int shift = partition->payload_bits + partition->bucket_bits;
-        for (int64_t i = 0; unsorted != records && i < count; i++)
-            records[next[unsorted[i] >> shift] + rank[i]] = unsorted[i];
+        if (unsorted != records)
+            job->isa->order_records(records, (tf_ranked_t){unsorted, rank}, count,
+                                    partition->payload_bits + partition->bucket_bits, next);
     }
 }
 

@@ -25,13 +25,14 @@ static bool broadcasts(const tfold_layout_t *indices, int axis) {
 }
 
 /* Slices that span the axis lie in pieces. The CPU engine is faster with each piece as a batch,
- * unless that means sorting many sparse and narrow updates. An index plan knows only the indices'
- * batches. */
+ * unless the pieces are narrow and the batches sparse or tiny. An index plan knows only the
+ * indices' batches. */
 static bool splits_slices(const tf_descriptor_t *desc, const tf_caps_t *caps, int64_t piece) {
     const int64_t length = desc->md[TFOLD_ARG_UPDATES]->layout.dims[desc->axis];
     const int64_t targets = desc->md[TFOLD_ARG_DST]->layout.dims[desc->axis];
     return caps->native && !desc->settings.prepared && !desc->own && length > 1 &&
-           (piece >= TF_CPU_VECTOR_BYTES || targets / TF_CPU_KEYS_PER_ENTRY <= length);
+           (piece >= TF_CPU_VECTOR_BYTES || (targets / TF_CPU_KEYS_PER_ENTRY <= length &&
+                                             tf_max(targets, length) >= 2 * TF_CPU_BLOCK_ROWS));
 }
 
 static void dissolve_elements(tf_scatter_t *problem, shapes_t *shapes, const tf_descriptor_t *desc,

@@ -6,10 +6,24 @@ TF_INLINE bool TF_OP(may_give)(bool integers) {
     return integers ? exact : !exact || TF_FOLD_KIND == TF_FOLD_INTEGER_SUM;
 }
 
+TF_INLINE bool TF_OP(divides_in_f64)(unsigned flags) {
+    return TF_FOLD_KIND == TF_FOLD_INTEGER_SUM && TF_PLANES == 1 && (flags & TF_MEAN) &&
+           (flags & TF_MODERATE);
+}
+
+/* No quotient of such a sum is close enough to an integer, or to a half, to be rounded across it.
+ */
+TF_INLINE TF_WORD TF_OP(rounded_mean)(TF_REAL mean, bool rounds_down) {
+    const TF_REAL number = mean != mean ? 0 : mean, nearest = TF_MATH(rint)(number);
+    return (TF_WORD)(TF_POS)(nearest - (rounds_down & (nearest > number) ? 1 : 0));
+}
+
 TF_INLINE void TF_OP(put)(const tf_finish_t *finish, int64_t lane, TF_RESULT result, bool integers,
                           const TF_OPTIONS *o) {
     if (!integers)
         ((TF_REAL *)finish->results)[lane] = result.real;
+    else if (TF_OP(divides_in_f64)(o->flags))
+        ((TF_WORD *)finish->results)[lane] = TF_OP(rounded_mean)(result.real, o->flags & TF_FLOOR);
     else if (TF_PLANES == 1 || TF_FOLD_IS_ARG)
         ((TF_WORD *)finish->results)[lane] = (TF_WORD)result.integer.low;
     else
@@ -37,7 +51,10 @@ TF_INLINE unsigned TF_OP(finish_flag)(void) {
 TF_INLINE void TF_OP(finish_first)(const tf_finish_t *finish, bool integers,
                                    const tf_options_t *options) {
     const unsigned flag = TF_OP(finish_flag)();
-    if (options->f32.flags & flag)
+    if (integers && TF_OP(divides_in_f64)(options->f32.flags))
+        TF_OP(finish_as)
+        (*finish, false, true, TF_OP(options)(options, TF_FLOOR, TF_MEAN | TF_MODERATE));
+    else if (options->f32.flags & flag)
         TF_OP(finish_as)(*finish, false, integers, TF_OP(options)(options, flag, flag));
     else
         TF_OP(finish_as)(*finish, false, integers, TF_OP(options)(options, flag, 0));

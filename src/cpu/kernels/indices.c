@@ -40,6 +40,22 @@ bool TF_ISA(tf_decode_keys)(int64_t *keys, const int64_t *indices, const tf_scat
     }
 }
 
+void TF_ISA(tf_rank_records)(tf_ranked_t to, const int64_t *keys, const int64_t *payloads,
+                             int64_t count, int payload_bits, int bucket_bits, int64_t *counts) {
+    TF_EACH_LANE for (int64_t i = 0; i < count; i++) to.records[i] =
+        (uint64_t)keys[i] << payload_bits | (uint64_t)payloads[i];
+    TF_IN_BLOCKS for (int64_t i = 0; i < count; i++) to.rank[i] =
+        (uint16_t)counts[keys[i] >> bucket_bits]++;
+}
+
+void TF_ISA(tf_order_records)(uint64_t *to, tf_ranked_t from, int64_t count, int shift,
+                              const int64_t *starts) {
+    TF_IN_BLOCKS for (int64_t i = 0; i < count; i++) {
+        const uint64_t record = from.records[i];
+        to[starts[record >> shift] + from.rank[i]] = record;
+    }
+}
+
 void TF_ISA(tf_split_records)(int64_t *keys, int64_t *payloads, const uint64_t *records,
                               int64_t count, int payload_bits, int64_t first_key) {
     const uint64_t mask = ((uint64_t)1 << payload_bits) - 1;

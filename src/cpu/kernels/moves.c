@@ -127,20 +127,17 @@ TF_INLINE void repeat_words(void *words, const int64_t *numbers, int64_t count, 
 
 void TF_ISA(tf_repeat)(void *words, int64_t word_bytes, const int64_t *numbers, int64_t count,
                        int64_t times) {
-    if (times == 1)
-        TF_ISA(tf_convert)
-        (words, word_bytes == 4 ? TFOLD_S32 : TFOLD_S64, numbers, TFOLD_S64, count, true);
-    else if (word_bytes == 4)
-        repeat_words(words, numbers, count, times, 4);
-    else
-        repeat_words(words, numbers, count, times, 8);
+    if (times == 1) TF_ISA(tf_convert)
+    (words, word_bytes == 4 ? TFOLD_S32 : TFOLD_S64, numbers, TFOLD_S64, count, true);
+    else if (word_bytes == 4) repeat_words(words, numbers, count, times, 4);
+    else repeat_words(words, numbers, count, times, 8);
 }
 
 /* Without a branch, since keys may fall in and out of the range at random. */
 TF_INLINE void place_elements(char *to, const int64_t *key, const void *from, int64_t count,
                               int64_t first, int64_t end, int64_t bytes) {
     uint64_t nowhere;
-    for (int64_t i = 0; i < count; i++) {
+    TF_IN_BLOCKS for (int64_t i = 0; i < count; i++) {
         const bool is_inside = (uint64_t)(key[i] - first) < (uint64_t)(end - first);
         void *place = to + key[i] * bytes;
         TF_HIDE(place);

@@ -14,6 +14,9 @@
 #define TF_EACH_LANE _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
 #endif
 
+/* For a scalar loop whose own steps would be much of its work. */
+#define TF_IN_BLOCKS _Pragma("GCC unroll 4")
+
 /* Hides where a variable's value came from, so that the compiler computes it just as written. */
 #define TF_HIDE(variable) __asm__("" : "+r"(variable))
 
@@ -69,6 +72,8 @@ TF_ISA_FUNCTION(place);
 
 TF_ISA_FUNCTION(transpose);
 TF_ISA_FUNCTION(decode_keys);
+TF_ISA_FUNCTION(rank_records);
+TF_ISA_FUNCTION(order_records);
 TF_ISA_FUNCTION(split_records);
 
 #endif

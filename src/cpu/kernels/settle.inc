@@ -25,7 +25,9 @@ TF_INLINE void TF_OP(settle_as)(tf_finish_t finish, const tf_options_t *options,
 
 static void TF_OP(settle_lanes)(const tf_finish_t *finish, const tf_options_t *options) {
     const bool sums = TF_FOLD_KIND == TF_FOLD_SUM || TF_FOLD_KIND == TF_FOLD_INTEGER_SUM;
-    if (sums && (options->f32.flags & TF_MEAN))
+    if (TF_OP(divides_in_f64)(options->f32.flags))
+        TF_OP(settle_as)(*finish, options, TF_MEAN | TF_MODERATE | TF_FLOOR);
+    else if (sums && (options->f32.flags & TF_MEAN))
         TF_OP(settle_as)(*finish, options, TF_MEAN);
     else if (sums && (options->f32.flags & TF_SUBTRACT))
         TF_OP(settle_as)(*finish, options, TF_SUBTRACT);

@@ -19,4 +19,6 @@ const tf_isa_t TF_ISA(tf_isa) = {.families = families,
 
                                  .transpose = TF_ISA(tf_transpose),
                                  .decode_keys = TF_ISA(tf_decode_keys),
+                                 .rank_records = TF_ISA(tf_rank_records),
+                                 .order_records = TF_ISA(tf_order_records),
                                  .split_records = TF_ISA(tf_split_records)};

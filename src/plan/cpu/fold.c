@@ -59,6 +59,13 @@ static void multiply_in_f64(tf_op_t *op, const tf_descriptor_t *desc) {
     op->exact = false;
 }
 
+static void promise_moderation(tf_op_t *op, int64_t count) {
+    const int bits = tf_type_bits(op->element);
+    if (op->fold == TF_FOLD_INTEGER_SUM ? bits + tf_ceil_log2(count) < TF_MANTISSA_f64
+                                        : bits <= 16 && op->element != TFOLD_BF16)
+        op->flags |= TF_MODERATE;
+}
+
 static void complete(tf_cpu_fold_t *fold) {
     tf_op_t *op = &fold->op;
     if (op->fold == TF_FOLD_OWN) {
@@ -94,7 +101,7 @@ void tf_cpu_fold_for_reduction(tf_cpu_fold_t *fold, const tf_plan_t *plan) {
     tf_op_t *op = &fold->op;
     if ((op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS) && !tf_type_is_float(op->value))
         op->value = op->element == TFOLD_BOOLEAN ? TFOLD_U8 : op->element;
-    if (tf_type_bits(op->element) <= 16 && op->element != TFOLD_BF16) op->flags |= TF_MODERATE;
+    promise_moderation(op, plan->reduction->count);
     fold->divides = op->fold == TF_FOLD_INTEGER_SUM && (op->flags & TF_MEAN) && !op->exact &&
                     op->real == TFOLD_F32;
     if (fold->divides) op->flags &= ~(unsigned)TF_MEAN;
@@ -106,8 +113,10 @@ void tf_cpu_fold_for_scatter(tf_cpu_fold_t *fold, const tf_plan_t *plan, bool un
     *fold = (tf_cpu_fold_t){.op = plan->scatter->op};
     tf_op_t *op = &fold->op;
     multiply_in_f64(op, plan->desc);
-    const bool drifts = unbounded && op->fold == TF_FOLD_SUM;
+    const bool drifts =
+        unbounded && plan->scatter->length > TF_CPU_SHORT_CHAIN && op->fold == TF_FOLD_SUM;
     fold->compensated = drifts && op->value == TFOLD_F64;
+    promise_moderation(op, plan->scatter->length + 1);
     if (drifts || op->position == TFOLD_S64) widen_to_64_bits(op);
     complete(fold);
     if (op->fold == TF_FOLD_ARG) fold->result = op->value;

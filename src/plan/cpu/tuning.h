@@ -73,6 +73,8 @@ enum {
        by one. */
     TF_CPU_WINDOW_ROWS = 256,
     TF_CPU_LONG_SEGMENT = 32,
+    /* No bin takes more updates than a batch has, and this many need no wider sum. */
+    TF_CPU_SHORT_CHAIN = 128,
     TF_CPU_FETCHED_LANES = 16 << 10,
     TF_CPU_QUAD_LANES = 4,
 };
