@@ -54,6 +54,10 @@ set(random_suites random_reductions random_scatters)
 set(driver_tests ${CMAKE_CURRENT_SOURCE_DIR}/driver)
 
 set(cpu TFOLD_TEST_ENGINE=cpu)
+# The stack that the manual asks a host to give its threads.
+if(NOT TFOLD_SANITIZE)
+  list(APPEND cpu OMP_STACKSIZE=256K)
+endif()
 # Kernel builds are most of the time on OpenCL. PoCL builds three times as fast without optimising,
 # which suits the suites that run many kernels on tiny tensors.
 set(opencl TFOLD_TEST_ENGINE=${TFOLD_TEST_OPENCL_ENGINE}
@@ -65,7 +69,7 @@ add_subdirectory(fuzz)
 add_subdirectory(operators)
 
 tfold_add_suites(cpu SUITES ${small_suites} ${large_suites} ${random_suites} positions cpu_setups
-                 host_calls ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
+                 cpu_paths host_calls ENVIRONMENT ${cpu} TFOLD_TEST_PROBLEMS=1000)
 foreach(script files command_line)
   tfold_add_test(cpu_driver_${script} COMMAND Python3::Interpreter ${driver_tests}/test_${script}.py
                  ENVIRONMENT ${cpu})

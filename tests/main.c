@@ -36,6 +36,7 @@ static const struct {
     {"fused_passes", add_fused_passes, CPU | OPENCL},
     {"partial_results", add_partial_results, CPU | OPENCL},
     {"cpu_setups", add_cpu_setups, CPU},
+    {"cpu_paths", add_cpu_paths, CPU},
     {"host_calls", add_host_calls, CPU},
     {"stress", add_stress, CPU | OPENCL},
     {"fault_sweeps", add_fault_sweeps, CPU | OPENCL},

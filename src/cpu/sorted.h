@@ -9,12 +9,14 @@ typedef struct {
     int payload_bits;
 } tf_sorted_t;
 
+#define TF_LISTED_RECORDS TF_CPU_SCATTER_TILE
+
 /* Some records' keys and coordinates, and the offsets of their slices in the updates. */
 typedef struct {
     int64_t count;
-    TF_ALIGNED int64_t key[TF_CPU_CHUNK_ROWS + TF_CPU_MAX_ROWS_AHEAD];
-    TF_ALIGNED int64_t along[TF_CPU_CHUNK_ROWS + TF_CPU_MAX_ROWS_AHEAD];
-    TF_ALIGNED int64_t offset[TF_CPU_CHUNK_ROWS + TF_CPU_MAX_ROWS_AHEAD];
+    TF_ALIGNED int64_t key[TF_LISTED_RECORDS + TF_CPU_MAX_ROWS_AHEAD];
+    TF_ALIGNED int64_t along[TF_LISTED_RECORDS + TF_CPU_MAX_ROWS_AHEAD];
+    TF_ALIGNED int64_t offset[TF_LISTED_RECORDS + TF_CPU_MAX_ROWS_AHEAD];
 } tf_record_list_t;
 
 static inline tf_sorted_t tf_sorted_of(const tf_job_t *job) {

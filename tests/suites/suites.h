@@ -19,6 +19,7 @@ void add_same_bits(TCase *tests);
 void add_long_folds(TCase *tests);
 void add_huge_tensors(TCase *tests);
 void add_cpu_setups(TCase *tests);
+void add_cpu_paths(TCase *tests);
 void add_host_calls(TCase *tests);
 void add_bin_limits(TCase *tests);
 void add_lesser_device(TCase *tests);

@@ -26,7 +26,7 @@ static bool accepts(const tf_plan_t *plan, tf_reason_t *why) {
 }
 
 static bool suits(const tf_plan_t *plan, tf_reason_t *why) {
-    if (plan->scatter->width > TF_CPU_MAX_BINNED_WIDTH)
+    if (plan->scatter->width > TF_CPU_MAX_PARTITIONED_WIDTH)
         return tf_refuse(why, "slices of %" PRId64 " elements are worth a full sort",
                          plan->scatter->width);
     return tf_cpu_suits_bins(plan, why);

@@ -14,6 +14,10 @@ typedef int64_t tf_cpu_copies_t(const tf_shape_t *shape, const tf_cpu_fold_t *fo
 void tf_cpu_problem_shape(tf_shape_t *shape, const tf_plan_t *plan);
 /* Whether a tile of this shape, with one copy, can be transposed. */
 bool tf_cpu_transposes(const tf_shape_t *shape);
+/* The lanes that a tile has room for. */
+int64_t tf_cpu_most_lanes(const tf_cpu_fold_t *fold);
+/* Completes a phase whose lanes and rows are set. */
+void tf_cpu_cut_phase(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape);
 tfold_status_t tf_cpu_plan_reduction(tf_plan_t *plan, tf_cpu_copies_t *copies);
 /* Plans with one copy. */
 tfold_status_t tf_cpu_plan_columns(tf_plan_t *plan);

@@ -1,0 +1,89 @@
+/* The CPU engine's paths for shapes and sizes that random problems seldom have. */
+#include "suites/suites.h"
+#include "support/examples.h"
+#include "support/problems.h"
+
+static const char *const shapes[] = {
+    /* Rows that share a strip of the transposition, and several runs for each output. */
+    "--alg=max --sdt=u8 4099x2:4099x1",
+    "--alg=argmin --sdt=s8 4096x5:4096x1",
+    "--sdt=f16 4099x3:4099x1",
+    "--alg=variance --sdt=bf16 5x1031x3:1x1031x1",
+    "--impl=short_rows --sdt=f16 --data=random 700x4100x2:1x4100x1",
+    /* Positions that fall where memory goes on. */
+    "--alg=argmax --sdt=s8 --stag=axb 3x5x1031:3x1x1",
+    "--alg=argmin --ties=last --stag=axb 2x3x2053:1x1x1",
+    "--alg=argmax --sdt=f16 --stag=axb 7x370x41:1x1x1",
+    /* Outputs that are written with their padding. */
+    "--alg=mean --stag=aBx16b 3x48x211:3x1x211",
+    "--alg=argmax --stag=aBx8b 3x20x211:3x1x211",
+    /* Indices that serve as slots until one is negative or out of range. */
+    "--indices=wild --bounds=skip 1031:20011:20011",
+    "--alg=mean --idt=s32 --dt=bf16 --indices=wild --axis=1 7x131:7x1031:7x1031",
+    /* Segments around one and several windows, in narrow and wide slices. */
+    "--impl=sort_gather --indices=zipf --outputs=count 61x3:20011x1:20011x3",
+    "--impl=sort_gather --alg=max --outputs=winner 19x21:9001x1:9001x21",
+    "--impl=sort_gather --alg=update --outputs=count --indices=zipf 61x5:20011x1:20011x5",
+    "--indices=zipf --dt=bf16 5x9001:701x1:701x9001",
+    /* Slices that span the axis. */
+    "--axis=1 --alg=mean 37x41:1x131:37x131",
+    "--axis=1 --indices=wild 5x1031x70:1x67x1:5x67x70",
+};
+
+/* Each moves enough to prefetch, and to write past the cache. */
+static const char *const streamed[] = {
+    "--offset=1 3x2200003:1x2200003",
+    "--alg=argmax --sdt=u8 2700001x5:2700001x1",
+    "--alg=any --sdt=boolean --stag=aBx16b 2x32x370003:2x1x370003",
+    "--alg=min+max+mean 1031x8209:1031x1",
+    "--indices=zipf --offset=3 40009x67:50021x1:50021x67",
+    "--alg=max --init=none --axis=1 1031x2053:1031x2053:1031x2053",
+    "--alg=update --dt=f16 7000003:500009:500009",
+    "--alg=mean --dt=s32 3000017:900001:900001",
+};
+
+static const example_t examples[] = {
+    /* Bins tell a sum of zeros from no update. */
+    {"--impl=bins 3:2:2", "src: -0; indices: 0 1; updates: -0 0", "dst: 0 0 -0"},
+    {"--impl=bins 3x2:2x1:2x2", "src: -0; indices: 0 1; updates: -0", "dst: 4*0 2*-0"},
+    /* An integer product passes every float's range, and comes back to 0. */
+    {"--alg=mul --sdt=s32 --ddt=s32 2x41:2x1", "src: 40*2000000000 0 41*-2000000000",
+     "dst: 0 -2147483648"},
+    {"--alg=mul --dt=s32 2:42:42", "src: 1; indices: 41*0 1; updates: 40*2000000000 0 -7",
+     "dst: 0 -7"},
+    {"--alg=mean --sdt=s32 --ddt=s32 3x2:3x1", "src: 2147483646 2147483647 -1 -2 -3 -2",
+     "dst: 2147483646 -2 -2"},
+    {"--alg=mean --dt=s32 2:2:2", "src: 2147483646 -1; indices: 0 1; updates: 2147483647 -2",
+     "dst: 2147483646 -2"},
+};
+
+static void check_line(const char *line) {
+    const bd_problem_t problem = parse_problem("%s", line);
+    check_problem(&problem);
+}
+
+START_TEST(rare_shapes_match) { check_line(shapes[_i]); }
+END_TEST
+
+START_TEST(streamed_outputs_match) { check_line(streamed[_i]); }
+END_TEST
+
+START_TEST(corners_hold) { check_example(&examples[_i]); }
+END_TEST
+
+/* A block repeats its last row to fill up. */
+START_TEST(variance_of_few_rows_matches) {
+    const bd_problem_t plain = parse_problem("--alg=variance --outputs=mean %dx131:1x131", _i);
+    const bd_problem_t special =
+        parse_problem("--alg=variance --nan=ignore --data=special %dx131:1x131", _i);
+    check_problem(&plain);
+    check_problem(&special);
+}
+END_TEST
+
+void add_cpu_paths(TCase *tests) {
+    tcase_add_loop_test(tests, rare_shapes_match, 0, BD_LENGTH(shapes));
+    tcase_add_loop_test(tests, streamed_outputs_match, 0, BD_LENGTH(streamed));
+    tcase_add_loop_test(tests, corners_hold, 0, BD_LENGTH(examples));
+    tcase_add_loop_test(tests, variance_of_few_rows_matches, 1, 19);
+}
