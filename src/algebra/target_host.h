@@ -54,17 +54,14 @@ TF_INLINE tf_u16 tf_narrow_f16(tf_f32 x) {
 extern const tf_f32 tf_exp_bounds_f32[2];
 extern const tf_f64 tf_exp_bounds_f64[2];
 
-/* a * b + c, rounded once. Without that instruction, the sum is rounded to odd in f64 first. */
+/* a * b + c, rounded once, where that is normal or c is 0. Without such an instruction the C
+ * library is slow, and is needed only if the sum in f64 lies halfway between two floats. */
 TF_INLINE tf_f32 tf_fused_f32(tf_f32 a, tf_f32 b, tf_f32 c) {
-#if defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMAF)
-    return fmaf(a, b, c);
-#else
-    const tf_f64 product = (tf_f64)a * b, sum = product + c, from_c = sum - product;
-    const tf_f64 error = (product - (sum - from_c)) + (c - from_c);
-    const tf_u64 inexact = tf_bits_f64(fabs(error) > 0 ? 0x1p-1074 : 0);
-    const tf_u64 rounded_away = (tf_bits_f64(error) ^ tf_bits_f64(sum)) >> 63 & inexact;
-    return (tf_f32)tf_from_bits_f64((tf_bits_f64(sum) - rounded_away) | inexact);
+#if !defined(__FMA__) && !defined(__ARM_FEATURE_FMA) && !defined(__FP_FAST_FMAF)
+    const tf_f64 sum = (tf_f64)a * b + c;
+    if (__builtin_expect((tf_bits_f64(sum) & 0x1fffffffU) != 0x10000000U, true)) return (tf_f32)sum;
 #endif
+    return fmaf(a, b, c);
 }
 
 /* exp(x) for x <= 0, as 2^(k + r), with a minimax polynomial for 2^r that is within 1e-7.

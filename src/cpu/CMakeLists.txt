@@ -9,20 +9,22 @@ file(GLOB kernels CONFIGURE_DEPENDS kernels/*.c)
 
 # Compiles the kernels for one instruction set. Idle lanes compute on whatever they find, so their
 # integers must be free to wrap. The gcc passes that are off make branches or copies of a loop,
-# which then fails to vectorise or only grows. Sanitized loops do not vectorise, and take minutes
-# to compile with -O3.
+# which then fails to vectorise or only grows; so does a loop that gcc guesses to be cold. Early
+# scheduling interleaves the long chains of variance and logsumexp. Sanitized loops do not
+# vectorise, and take minutes to compile with all that.
 function(tfold_add_kernels isa)
-  set(level -O3)
+  set(level -O3 "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   if(TFOLD_SANITIZE)
     set(level -O1)
   endif()
   tfold_add_part(tfold_cpu_${isa} ${kernels})
   target_compile_definitions(tfold_cpu_${isa} PRIVATE TF_ISA_NAME=${isa})
   target_compile_options(tfold_cpu_${isa} PRIVATE ${ARGN} -fwrapv
-    $<$<NOT:$<CONFIG:Debug>>:${level}>
+    "$<$<NOT:$<CONFIG:Debug>>:${level}>"
     $<$<C_COMPILER_ID:GNU>:-fno-unswitch-loops -fno-tree-loop-distribute-patterns -fno-tree-pre
-                           -fno-code-hoisting -fno-tree-sink -fno-split-paths -fschedule-insns -fsched-pressure
-                           --param=vect-epilogues-nomask=0 --param=hot-bb-frequency-fraction=1000000>
+                           -fno-code-hoisting -fno-tree-sink -fno-split-paths
+                           --param=vect-epilogues-nomask=0
+                           --param=hot-bb-frequency-fraction=1000000>
     $<$<C_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()
 
