@@ -28,7 +28,7 @@ typedef struct {
 } tf_planes_t;
 
 /* Lane l of group g, which is accumulator g * group_pitch + l, folds the elements
- * source[group[g] + row[r] + l] in blocks of TF_CPU_BLOCK_ROWS rows and then of its halves. */
+ * source[group[g] + row[r] + l] in blocks of tf_cpu_block_rows() rows and then of its halves. */
 typedef struct {
     tf_planes_t acc;
     /* The accumulators start from the identity. */

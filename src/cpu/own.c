@@ -27,15 +27,11 @@ static void fold_rows(const tf_tile_t *tile, const tf_options_t *options, int64_
 }
 
 static void fold_tile(const tf_tile_t *tile, const tf_options_t *options) {
-    int64_t first = 0;
-    do {
-        const int64_t most = tf_min(tile->rows, first + TF_CPU_BLOCK_ROWS);
-        int64_t end = tile->slot ? first : most;
-        while (end < most && tile->slot[end] == tile->slot[first]) end++;
+    if (tile->rows == 0) fold_rows(tile, options, 0, 0, 0);
+    const int64_t step = tile->slot ? 1 : TF_CPU_BLOCK_ROWS;
+    for (int64_t first = 0; first < tile->rows; first += step)
         fold_rows(tile, options, tile->slot ? tile->slot[first] * tile->group_pitch : 0, first,
-                  end - first);
-        first = end;
-    } while (first < tile->rows);
+                  tf_min(step, tile->rows - first));
 }
 
 static void merge_groups(tf_planes_t a, const char *b, int64_t lanes, int64_t groups,

@@ -12,6 +12,7 @@ tfold_add_test_operator(ramp MAP PARAMS)
 tfold_add_test_operator(shifted_sum INPUTS s32)
 tfold_add_test_operator(span INPUTS f32 s32 MAP PARAMS)
 tfold_add_test_operator(tally INPUTS s32 MAP FINALIZE PARAMS)
+tfold_add_operator(tfold-tests NAME sum SOURCE programs/sum.h INPUTS f32)
 
 add_executable(tfold-operator-time programs/operator_time.c)
 tfold_add_operator(tfold-operator-time NAME sum SOURCE programs/sum.h INPUTS f32)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/parallel.h"
+#include "base/random.h"
 #include "base/walk.h"
 #include "operators/trial.h"
 #include "suites/suites.h"
@@ -111,4 +112,56 @@ START_TEST(scatters_match) {
 }
 END_TEST
 
-void add_own_scatters(TCase *tests) { tcase_add_test(tests, scatters_match); }
+/* The lists are by TFOLD_ARG_, and have no source. */
+static void scatter_on_threads(const char *threads, const tfold_memory_desc_t *const *mds,
+                               void *const *data, const tfold_primitive_attr_t *attr) {
+    tfold_engine_t *engine;
+    tfold_stream_t *stream;
+    tfold_primitive_desc_t *pd;
+    tfold_exec_arg_t args[3];
+    setenv("TFOLD_NUM_THREADS", threads, 1);
+    OK(tfold_engine_create(&engine, TFOLD_ENGINE_CPU, 0));
+    unsetenv("TFOLD_NUM_THREADS");
+    OK(tfold_stream_create(&stream, engine));
+    for (int arg = TFOLD_ARG_DST; arg <= TFOLD_ARG_UPDATES; arg++) {
+        tfold_memory_t *memory;
+        OK(tfold_memory_create(&memory, mds[arg], engine, data[arg]));
+        args[arg - TFOLD_ARG_DST] = (tfold_exec_arg_t){arg, keep_memory(memory)};
+    }
+    OK(tfold_scatter_primitive_desc_create(&pd, engine, TFOLD_SCATTER_ELEMENTS, TFOLD_ALG_SUM, 0,
+                                           NULL, mds[TFOLD_ARG_INDICES], mds[TFOLD_ARG_UPDATES],
+                                           mds[TFOLD_ARG_DST], attr));
+    OK(tfold_primitive_execute(new_primitive(pd), stream, BD_LENGTH(args), args));
+    tfold_stream_destroy(stream);
+    tfold_engine_destroy(engine);
+}
+
+/* A float fold shows how its rows were grouped. The slices are strided, so they pass through a
+ * buffer. */
+START_TEST(thread_counts_give_the_same_bits) {
+    enum { KEYS = 3001, ENTRIES = 48017, WIDTH = 3 };
+    extern const tfold_operator_desc_t sum_operator;
+    static float updates[WIDTH * ENTRIES], sums[2][KEYS * WIDTH];
+    static int32_t indices[ENTRIES];
+    for (int i = 0; i < ENTRIES; i++) indices[i] = (int32_t)bd_below(bd_hash(1, (uint64_t)i), KEYS);
+    for (int i = 0; i < WIDTH * ENTRIES; i++) updates[i] = (float)bd_unit(bd_hash(2, (uint64_t)i));
+    tfold_primitive_attr_t *attr = new_attr();
+    OK(tfold_primitive_attr_set_init(attr, TFOLD_INIT_ZERO));
+    OK(tfold_primitive_attr_set_operator(attr, new_operator(&sum_operator)));
+    const tfold_memory_desc_t *mds[] = {[TFOLD_ARG_DST] = dense("3001x3", TFOLD_F32),
+                                        [TFOLD_ARG_INDICES] = dense("48017x1", TFOLD_S32),
+                                        [TFOLD_ARG_UPDATES] = tagged("48017x3", TFOLD_F32, "ba")};
+    for (int run = 0; run < 2; run++) {
+        void *data[] = {[TFOLD_ARG_DST] = sums[run],
+                        [TFOLD_ARG_INDICES] = indices,
+                        [TFOLD_ARG_UPDATES] = updates};
+        scatter_on_threads(run ? "3" : "1", mds, data, attr);
+    }
+    ck_assert_mem_eq(sums[0], sums[1], sizeof *sums);
+}
+END_TEST
+
+void add_own_scatters(TCase *tests) {
+    tcase_add_test(tests, scatters_match);
+    tcase_add_test(tests, thread_counts_give_the_same_bits);
+}

@@ -57,6 +57,8 @@ static const example_t examples[] = {
      "dst: 2147483646 -2"},
 };
 
+#define VAST "2305843009213693952x1"
+
 static void check_line(const char *line) {
     const bd_problem_t problem = parse_problem("%s", line);
     check_problem(&problem);
@@ -69,6 +71,14 @@ START_TEST(streamed_outputs_match) { check_line(streamed[_i]); }
 END_TEST
 
 START_TEST(corners_hold) { check_example(&examples[_i]); }
+END_TEST
+
+START_TEST(vast_broadcasts_are_planned) {
+    static const char *const ways[] = {"--alg=update --impl=ordered", "--alg=sum --impl=bins"};
+    const bd_problem_t problem =
+        parse_problem("%s --dt=f64 --istrides=0x0 --ustrides=0x0 1x1:%s:%s", ways[_i], VAST, VAST);
+    ck_assert(is_accepted(&problem));
+}
 END_TEST
 
 /* A block repeats its last row to fill up. */
@@ -85,5 +95,6 @@ void add_cpu_paths(TCase *tests) {
     tcase_add_loop_test(tests, rare_shapes_match, 0, BD_LENGTH(shapes));
     tcase_add_loop_test(tests, streamed_outputs_match, 0, BD_LENGTH(streamed));
     tcase_add_loop_test(tests, corners_hold, 0, BD_LENGTH(examples));
+    tcase_add_loop_test(tests, vast_broadcasts_are_planned, 0, 2);
     tcase_add_loop_test(tests, variance_of_few_rows_matches, 1, 19);
 }

@@ -18,6 +18,7 @@ static const char *const problems[] = {
     "--indices=zipf 509x36:20003x1:20003x36",
     "--indices=zipf 509x136:5003x1:5003x136",
     "--alg=mean 300007x3:100003x1:100003x3",
+    "--prepared=true 20011:320009:320009",
 };
 
 static bd_problem_t listed_problem(int index) {
@@ -127,6 +128,9 @@ START_TEST(setups_agree_on_random_problems) {
         problem.post_ops.count = 0;
         problem.deterministic = true;
         compare_setups(&problem);
+        /* Its tasks start wherever a thread's share does. */
+        const bd_problem_t sorted = with_strategy(&problem, "sort_gather");
+        if (_i == TFOLD_PRIMITIVE_SCATTER && i % 2) compare_setups(&sorted);
     }
 }
 END_TEST

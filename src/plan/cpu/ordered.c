@@ -24,10 +24,10 @@ static tfold_status_t build(tf_plan_t *plan) {
     tf_cpu_ordered_phase_t *phase = tf_plan_add(plan, TF_CPU_WRITE_IN_ORDER, sizeof *phase, print);
     if (!phase) return TFOLD_OUT_OF_MEMORY;
     /* A block's part of dst stays in the cache from its copy to its last write. */
-    const int64_t batch_bytes = tf_max(problem->targets, problem->length) * problem->width *
-                                tf_md_element_bytes(plan->desc->md[TFOLD_ARG_DST]);
-    phase->block_batches = tf_cpu_block_batches(
-        problem, tf_max(TF_CPU_VECTOR_BYTES, TF_CPU_BUCKET_BYTES / batch_bytes));
+    const int64_t bytes = tf_md_element_bytes(plan->desc->md[TFOLD_ARG_DST]);
+    const int64_t cached =
+        TF_CPU_BUCKET_BYTES / bytes / problem->width / tf_max(problem->targets, problem->length);
+    phase->block_batches = tf_cpu_block_batches(problem, tf_max(TF_CPU_VECTOR_BYTES, cached));
     phase->blocks = tf_ceil_div(problem->batches, phase->block_batches);
     return TFOLD_SUCCESS;
 }

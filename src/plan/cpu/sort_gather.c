@@ -107,6 +107,8 @@ static tfold_status_t build(tf_plan_t *plan) {
     const tf_cpu_fold_t *fold = &gather.base.fold;
     gather.ranges = tf_ceil_div(problem->keys, gather.range_keys);
     if (!problem->fetches) tf_cpu_fold_for_scatter(&gather.base.fold, plan, false);
+    /* Where a list of records starts depends on the threads. */
+    gather.base.fold.keeps_order = true;
     cut_slices(&gather, problem);
     TF_TRY(tf_cpu_plan_uncovered(plan));
     if (!plan->desc->settings.prepared) TF_TRY(plan_sort(plan, gather.sorted));
