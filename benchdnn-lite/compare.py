@@ -10,8 +10,7 @@ import sys
 from pathlib import Path
 
 from comparison import peers, plot, results
-from comparison.driver import Driver, DriverError
-from comparison.problem import Problem
+from comparison.driver import Driver, DriverError, Run
 
 
 def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
@@ -34,35 +33,45 @@ def parse_arguments() -> tuple[argparse.Namespace, list[str]]:
     return arguments, words
 
 
-def time_peers(
-    cases: list[results.Case], problems: dict[str, Problem], names: list[str], on_gpu: bool
-) -> dict[str, str]:
-    """Fills in each case's peers, and gives their versions."""
-    loaded = peers.load(names, on_gpu)
-    for case in cases:
-        case.peers = peers.time_all(loaded, problems[case.name])
-        times = "".join(f", {peer} {us:.1f} us" for peer, us in case.peers.items())
-        print(f"{case.name}: tfold {case.us:.1f} us{times}", file=sys.stderr)
-    return {name: peer.version for name, peer in loaded.items()}
+def time_with_peers(driver: Driver, mode: str, names: list[str]) -> tuple[Run, list[str]]:
+    """Also gives the peers' versions."""
+    on_gpu = driver.engine.lower().startswith("gpu")
+    problems = driver.list_problems()
+    # A shared processor's speed drifts, so there each problem is timed right beside its peers.
+    parts = [driver] if on_gpu else [alone for _, alone in problems.values()]
+    run, loaded = Run([], "", 0), None
+    for part in parts:
+        timed = part.time(mode)
+        if loaded is None:
+            loaded = peers.load(names, on_gpu)
+        for case in timed.cases:
+            case.peers = peers.time_all(loaded, problems[case.name][0])
+            times = "".join(f", {peer} {us:.1f} us" for peer, us in case.peers.items())
+            print(f"{case.name}: tfold {case.us:.1f} us{times}", file=sys.stderr)
+        run.add(timed)
+    return run, [f"{name} {peer.version}" for name, peer in (loaded or {}).items()]
+
+
+def time_beside_record(driver: Driver, mode: str, record: Path) -> tuple[Run, list[str]]:
+    recorded = results.read_peer_times(record)
+    driver.list_problems()  # Refuses a name that is used twice.
+    run = driver.time(mode)
+    for case in run.cases:
+        case.peers = recorded.get(case.name, {})
+    return run, ["the peers' times are from an earlier run"]
 
 
 def compare(arguments: argparse.Namespace, words: list[str]) -> bool:
     """Gives whether every problem passed."""
     Path(arguments.out).parent.mkdir(parents=True, exist_ok=True)
-    recorded = results.read_peer_times(Path(arguments.peer_times)) if arguments.peer_times else None
     driver = Driver(arguments.driver, arguments.engine, words)
-    problems = driver.list_problems()
-    run = driver.time(arguments.mode)
-
-    notes = [run.floor]
-    if recorded is None:
-        on_gpu = arguments.engine.lower().startswith("gpu")
-        versions = time_peers(run.cases, problems, arguments.peers, on_gpu)
-        notes += [f"{name} {version}" for name, version in versions.items()]
+    if arguments.peer_times:
+        run, notes = time_beside_record(driver, arguments.mode, Path(arguments.peer_times))
     else:
-        for case in run.cases:
-            case.peers = recorded.get(case.name, {})
-        notes.append("the peers' times are from an earlier run")
+        run, notes = time_with_peers(driver, arguments.mode, arguments.peers)
+    if not run.cases:
+        raise DriverError("the driver timed no problem")
+    notes.insert(0, run.floor)
     if arguments.mode == "P":
         notes.append("results not checked")
     if run.failures:

@@ -74,6 +74,8 @@ foreach(script files command_line)
   tfold_add_test(cpu_driver_${script} COMMAND Python3::Interpreter ${driver_tests}/test_${script}.py
                  ENVIRONMENT ${cpu})
 endforeach()
+tfold_add_test(comparison COMMAND Python3::Interpreter ${driver_tests}/test_compare.py
+               ENVIRONMENT ${cpu})
 # A sanitized library loads only into a sanitized program.
 if(NOT TFOLD_SANITIZE)
   tfold_add_test(installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/run.sh ${PROJECT_BINARY_DIR}

@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .problem import Problem
@@ -23,6 +23,11 @@ class Run:
     floor: str
     failures: int
 
+    def add(self, other: "Run") -> None:
+        self.cases += other.cases
+        self.floor = self.floor or other.floor
+        self.failures += other.failures
+
 
 @dataclass
 class Driver:
@@ -30,16 +35,18 @@ class Driver:
     engine: str
     words: list[str]
 
-    def list_problems(self) -> dict[str, Problem]:
+    def list_problems(self) -> dict[str, tuple[Problem, "Driver"]]:
+        """By name, each with a driver for it alone."""
         command = [self.path, "--mode=L", *self.words]
         listing = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
         if listing.returncode:
             raise DriverError("the driver cannot list the problems")
-        problems: dict[str, Problem] = {}
+        problems: dict[str, tuple[Problem, Driver]] = {}
         for line in listing.stdout.splitlines():
             if line.startswith("--reset "):
                 problem = Problem.parse(line)
-                if problems.setdefault(problem.name, problem) != problem:
+                alone = replace(self, words=line.split())
+                if problems.setdefault(problem.name, (problem, alone))[0] != problem:
                     raise DriverError(f"two problems are named {problem.name}")
         return problems
 
@@ -62,6 +69,4 @@ class Driver:
                 Case(r["name"], r["impl"], int(r["bytes"]), float(r["us"]), float(r["floor_us"]))
                 for r in rows
             ]
-        if not floor or not cases:
-            raise DriverError("the driver timed no problem")
-        return Run(cases, floor[0], int(failed[1]))
+        return Run(cases, floor[0] if floor else "", int(failed[1]))

@@ -84,7 +84,8 @@ static void cut_tiles(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape) {
 
 static void cut_chunks(tf_cpu_fold_phase_t *phase) {
     const int64_t rows = tf_max(1, phase->rows.count);
-    const int64_t tasks = tf_clamp(phase->bytes / TF_CPU_MIN_TASK_BYTES, 1, TF_CPU_TASKS);
+    /* A power of two divides evenly among the usual numbers of threads. */
+    const int64_t tasks = tf_floor_pow2(tf_min(phase->bytes / TF_CPU_MIN_TASK_BYTES, TF_CPU_TASKS));
     const int64_t least =
         phase->access == TF_CPU_TRANSPOSED ? TF_CPU_CHUNK_ROWS : TF_CPU_MIN_CHUNK_ROWS;
     /* Tiles that are half as many as wanted are not worth a second phase. */
