@@ -19,7 +19,7 @@ static void locate_updates(const batch_t *batch, int64_t *offsets) {
         offsets[i] = tf_min(batch->first_key + batch->slot[i], problem->keys - 1);
     tf_list_offsets(problem, &problem->operand[TFOLD_ARG_UPDATES], &keys, offsets, batch->payload,
                     batch->count, offsets);
-    for (int64_t i = 0; i < TF_CPU_MAX_ROWS_AHEAD; i++) offsets[batch->count + i] = *offsets;
+    for (int64_t i = 0; i < TF_CPU_MAX_ROWS_AHEAD; i++) offsets[batch->count + i] = 0;
 }
 
 static void flush(batch_t *batch) {

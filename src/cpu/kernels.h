@@ -82,7 +82,7 @@ typedef struct {
     tf_planes_t acc;
     int64_t *counts;
     const int64_t *slot, *position;
-    /* Of the fold's `value` or `bins_read` type. */
+    /* Of the fold's `value` type, or f32 where its bins read that. */
     const void *values;
     tfold_data_type_t type;
     int64_t count, width, pitch;
@@ -127,7 +127,8 @@ typedef struct {
     void (*settle)(const tf_finish_t *finish, const tf_options_t *options);
     /* Gives how many updates it has taken. */
     int64_t (*fill_bins)(const tf_updates_t *updates, const tf_options_t *options);
-    tfold_data_type_t bins_read;
+    /* Its values may be f32 too, and that is the cheaper type to convert to. */
+    bool bins_read_f32;
 } tf_fold_kernels_t;
 
 /* Where pieces lie: at offset[i] elements from `data`, or side by side if `offset` is NULL. */

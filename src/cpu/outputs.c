@@ -51,7 +51,7 @@ static void write_with_gaps(const tile_t *tile, const char *values, int64_t byte
     TF_ALIGNED char spaced[TF_CPU_STAGED_BYTES / 2] = {0};
     int64_t offsets[TILE_OUTPUTS];
     const tf_job_t *job = tile->job;
-    const int64_t stride = tf_linear_stride(&tile->outputs->dst), pitch = stride * bytes;
+    const int64_t stride = tf_address_stride(&tile->outputs->dst), pitch = stride * bytes;
     const int64_t most = tf_min(TILE_OUTPUTS, (int64_t)sizeof spaced / pitch);
     for (int64_t i = 0; i < most; i++) offsets[i] = i * stride;
     for (int64_t done = 0; done < tile->count; done += most) {

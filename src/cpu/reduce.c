@@ -176,7 +176,7 @@ void tf_run_fold_tasks(const void *context, int64_t first, int64_t end, int work
     row_list_t rows, tails;
     rows.of = &phase->rows;
     tails.of = &phase->tails;
-    rows.first = tails.first = -1;
+    rows.first = tails.first = rows.count = tails.count = -1;
     int64_t chunk = phase->chunks_first ? first % phase->chunks : first / phase->tiles;
     corner_t corner =
         corner_of(phase, phase->chunks_first ? first / phase->chunks : first % phase->tiles);

@@ -33,7 +33,7 @@ static void weigh(tf_job_t *job) {
     const tfold_memory_desc_t *const *md = job->plan->desc->md;
     int64_t bytes = 0;
     for (int i = 0; i < TF_COUNT_OF(args); i++)
-        bytes += md[args[i]] ? tf_min(md[args[i]]->size, TF_CPU_STREAMED_CALL_BYTES) : 0;
+        bytes += md[args[i]] ? tf_min((int64_t)md[args[i]]->size, TF_CPU_STREAMED_CALL_BYTES) : 0;
     job->is_large = bytes >= 2 * TF_CPU_CACHED_BYTES;
     job->streams = bytes >= TF_CPU_STREAMED_CALL_BYTES && !job->call->in_place &&
                    md[TFOLD_ARG_DST] && md[TFOLD_ARG_DST]->size >= TF_CPU_CACHED_BYTES;

@@ -37,9 +37,9 @@ static tf_updates_t updates_of(const tf_job_t *job, const tf_slices_t *slices, c
                           .later = {{(uintptr_t)values, 0}, {(uintptr_t)values, 0}}};
 }
 
-static bool bins_read_stored(const tf_folder_t *folder) {
+static tfold_data_type_t type_for_bins(const tf_folder_t *folder) {
     const tf_op_t *op = &folder->fold->op;
-    return op->element == op->value || op->element == folder->kernels->bins_read;
+    return op->element != op->value && folder->kernels->bins_read_f32 ? TFOLD_F32 : op->value;
 }
 
 /* Gives the type of `elements`, which moves to `room` if the kernel cannot read it as it is. */
@@ -49,7 +49,7 @@ static tfold_data_type_t make_readable(const tf_job_t *job, tf_elements_t *eleme
     const tfold_data_type_t stored = folder->fold->op.element;
     const bool overruns =
         elements->end && (count + excess) * folder->element_bytes > elements->end - elements->data;
-    const tfold_data_type_t type = bins_read_stored(folder) ? stored : folder->kernels->bins_read;
+    const tfold_data_type_t type = type_for_bins(folder);
     if (type == stored && !overruns) return type;
     job->isa->convert(room, type, elements->data, stored, count, true);
     elements->data = room;
@@ -101,7 +101,8 @@ int64_t tf_fold_by_indices(const tf_job_t *job, const tf_slices_t *bins, const c
 }
 
 static void count_slices(const tf_slices_t *slices) {
-    for (int64_t i = 0; slices->counts && i < slices->count; i++) slices->counts[slices->slot[i]]++;
+    if (!slices->slot || !slices->counts) return;
+    for (int64_t i = 0; i < slices->count; i++) slices->counts[slices->slot[i]]++;
 }
 
 void tf_fold_dense_slices(const tf_job_t *job, const tf_slices_t *slices, tf_elements_t elements,
@@ -152,7 +153,8 @@ static void fold_gathered(const tf_job_t *job, const tf_slices_t *slices, const 
 
 static bool quads_read_in_place(const tf_job_t *job, const tf_slices_t *slices, const char *dense,
                                 const int64_t *offsets) {
-    if (slices->pitch == 1 || !bins_read_stored(job->folder)) return false;
+    if (slices->pitch == 1 || type_for_bins(job->folder) != job->folder->fold->op.element)
+        return false;
     const int64_t room = (tf_job_end(job, TFOLD_ARG_UPDATES) - dense) / job->folder->element_bytes;
     return slices->pitch == slices->slice.count ||
            tf_largest(offsets, slices->count) + slices->pitch <= room;

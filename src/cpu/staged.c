@@ -76,6 +76,7 @@ void tf_fold_staged(const tf_task_t *task, const tf_tile_t *tile, const tf_cpu_r
     stage.tile = tile;
     stage.lanes = task->groups * rows->copies * task->inner;
     stage.pitch = tf_whole_units(task->folder, stage.lanes);
+    stage.pieces = stage.length = 0;
     if (task->phase->access == TF_CPU_PACKED) list_pieces(&stage, rows->copies);
     tf_tile_t part = tf_one_group(tile->acc, stage.copy, row, stage.lanes);
     /* Memory stays busy only if the kernel asks for its half too. It can follow a single stretch.

@@ -29,6 +29,16 @@ TF_INLINE void TF_OP(fill_slot)(const tf_updates_t *updates, int64_t first, int 
     if (updates->counts) updates->counts[slot] += n;
 }
 
+/* A block of updates as accumulators of one word, which takes only vector steps. */
+TF_INLINE void TF_OP(fold_alone)(TF_WORD *alone, const void *values, int64_t first, bool widens,
+                                 const TF_OPTIONS *o) {
+    TF_EACH_LANE for (int k = 0; k < TF_CPU_BLOCK_ROWS; k++) {
+        const TF_VAL x = TF_OP(update_at)(values, first + k, widens);
+        const TF_ACC acc = TF_OP(fold)(TF_OP(identity)(o), &x, NULL, 1, TF_ALL_VALID, o);
+        TF_OP(store)((tf_planes_t){(char *)alone, 0}, k, acc);
+    }
+}
+
 /* Updates of one bin wait for each other, so a block with a single slot is folded at once. Gives
  * where it has stopped, at the latest before an incomplete block. */
 TF_INLINE int64_t TF_OP(fill_blocks)(tf_updates_t updates, bool widens, TF_OPTIONS o) {
@@ -40,14 +50,8 @@ TF_INLINE int64_t TF_OP(fill_blocks)(tf_updates_t updates, bool widens, TF_OPTIO
             TF_OP(fill_slot)(&updates, i, TF_CPU_BLOCK_ROWS, updates.slot[i], widens, &o);
             continue;
         }
-        /* What does not depend on the bins is done in vectors. */
         TF_WORD alone[TF_CPU_BLOCK_ROWS];
-        const tf_planes_t mapped = {(char *)alone, 0};
-        TF_EACH_LANE for (int k = 0; TF_PLANES == 1 && k < TF_CPU_BLOCK_ROWS; k++) {
-            const TF_VAL x = TF_OP(update_at)(updates.values, i + k, widens);
-            TF_OP(store)
-            (mapped, k, TF_OP(fold)(TF_OP(identity)(&o), &x, NULL, 1, TF_ALL_VALID, &o));
-        }
+        if (TF_PLANES == 1) TF_OP(fold_alone)(alone, updates.values, i, widens, &o);
         TF_UNROLL for (int k = 0; k < TF_CPU_BLOCK_ROWS; k++) {
             const int64_t slot = updates.slot[i + k];
             if (__builtin_expect((uint64_t)slot >= updates.slots, false)) return i + k;
@@ -55,9 +59,9 @@ TF_INLINE int64_t TF_OP(fill_blocks)(tf_updates_t updates, bool widens, TF_OPTIO
                 TF_OP(fill_slot)(&updates, i + k, 1, slot, widens, &o);
                 continue;
             }
-            TF_OP(store)
-            (updates.acc, slot,
-             TF_OP(merge)(TF_OP(load)(updates.acc, slot), TF_OP(load)(mapped, k), &o));
+            const TF_ACC update = TF_OP(load)((tf_planes_t){(char *)alone, 0}, k);
+            const TF_ACC old = TF_OP(load)(updates.acc, slot);
+            TF_OP(store)(updates.acc, slot, TF_OP(merge)(old, update, &o));
             if (updates.counts) updates.counts[slot]++;
         }
     }

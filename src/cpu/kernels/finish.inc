@@ -15,7 +15,7 @@ TF_INLINE bool TF_OP(divides_in_f64)(unsigned flags) {
  */
 TF_INLINE TF_WORD TF_OP(rounded_mean)(TF_REAL mean, bool rounds_down) {
     const TF_REAL number = mean != mean ? 0 : mean, nearest = TF_MATH(rint)(number);
-    return (TF_WORD)(TF_POS)(nearest - (rounds_down & (nearest > number) ? 1 : 0));
+    return (TF_WORD)(TF_POS)(nearest - ((rounds_down & (nearest > number)) ? 1 : 0));
 }
 
 TF_INLINE void TF_OP(put)(const tf_finish_t *finish, int64_t lane, TF_RESULT result, bool integers,
@@ -51,9 +51,9 @@ TF_INLINE unsigned TF_OP(finish_flag)(void) {
 TF_INLINE void TF_OP(finish_first)(const tf_finish_t *finish, bool integers,
                                    const tf_options_t *options) {
     const unsigned flag = TF_OP(finish_flag)();
+    const TF_OPTIONS dividing = TF_OP(options)(options, TF_FLOOR, TF_MEAN | TF_MODERATE);
     if (integers && TF_OP(divides_in_f64)(options->f32.flags))
-        TF_OP(finish_as)
-        (*finish, false, true, TF_OP(options)(options, TF_FLOOR, TF_MEAN | TF_MODERATE));
+        TF_OP(finish_as)(*finish, false, true, dividing);
     else if (options->f32.flags & flag)
         TF_OP(finish_as)(*finish, false, integers, TF_OP(options)(options, flag, flag));
     else

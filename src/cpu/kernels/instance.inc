@@ -62,7 +62,7 @@ static const tf_fold_kernels_t TF_NAME = {
     .settle = TF_OP(settle_lanes),
 
     .fill_bins = TF_OP(fill_bins),
-    .bins_read = TF_WIDENS_F32 ? TFOLD_F32 : TF_VAL_TYPE,
+    .bins_read_f32 = TF_WIDENS_F32,
 
 #endif
 };

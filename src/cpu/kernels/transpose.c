@@ -57,7 +57,7 @@ TF_INLINE bool transpose_strips(matrix_t m, const tf_vector_t *order, int64_t by
 /* Where several rows fit a strip, the elements that they have in one column move as one. */
 TF_INLINE bool transpose_tiny_rows(matrix_t m, int64_t bytes) {
     const int64_t joined = TF_STRIP_BYTES >> tf_ceil_log2(m.columns * bytes);
-    if (!TF_WIDENS || joined < 2 || m.columns < 2 || m.from_pitch != m.columns ||
+    if (joined < 2 || !TF_WIDENS || m.columns < 2 || m.from_pitch != m.columns ||
         ((m.rows | m.to_pitch) & (joined - 1)))
         return false;
     char places[TF_STRIP_BYTES] = {0}, *place = places;
