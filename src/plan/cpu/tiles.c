@@ -127,6 +127,10 @@ static void plan_prefetching(tf_cpu_fold_phase_t *phase, const tf_shape_t *shape
         phase->ahead = tf_max(TF_CPU_STREAM_AHEAD, block * row_bytes + TF_CPU_STREAM_AHEAD / 4);
         return;
     }
+    /* The hardware follows a few long rows better by itself, as long as the fold keeps up. */
+    const bool is_light = tf_cpu_acc_bytes(&phase->base.fold) == shape->element_bytes;
+    if (is_light && row_bytes >= TF_CPU_FOLLOWED_ROW_BYTES && 2 * block >= TF_CPU_BLOCK_ROWS)
+        return;
     phase->rows_ahead = tf_clamp(TF_CPU_STREAM_AHEAD / row_bytes, block, TF_CPU_MAX_ROWS_AHEAD);
 }
 

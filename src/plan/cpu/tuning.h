@@ -39,6 +39,9 @@ enum {
     TF_CPU_STREAM_AHEAD = 8 << 10,
     TF_CPU_MAX_ROWS_AHEAD = 128,
     TF_CPU_BINS_AHEAD = 24,
+    /* Sums of f32 in such rows take 1.1x unaided, and 1.25x with prefetches; of bf16, 1.5x
+       and 1.3x. */
+    TF_CPU_FOLLOWED_ROW_BYTES = 3 << 10,
     /* With six cycles of work for each line, prefetches in bursts of 2, 4 and 8 KiB give 38, 33 and
        23 GB/s. */
     TF_CPU_BURST_BYTES = 2 << 10,
@@ -56,7 +59,8 @@ enum {
     /* Sums of rows of 128, 256 and 512 bytes take 1.2x, 1.3x and 1.5x transposed, and 1.7x, 1.3x
        and 1.2x flat. */
     TF_CPU_UNMERGED_BYTES = 256,
-    TF_CPU_FLAT_BYTES = 256,
+    /* A maximum of f32 takes a tenth longer with half as many. */
+    TF_CPU_FLAT_BYTES = 512,
     /* The variance of rows of 2,049 bytes takes 2.6x, and 3.3x with half as many. */
     TF_CPU_BLOCKS_PER_LANE = 4,
     TF_CPU_MAX_FLAT_LANES = TF_CPU_PACKED_LANES,
