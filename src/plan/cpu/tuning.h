@@ -29,7 +29,7 @@ enum {
     TF_CPU_PACKED_LANES = TF_CPU_PACK_TILE_BYTES / TF_CPU_BLOCK_ROWS / 8,
     /* A transposed tile, and what of it is folded at once. Rows of 128 to 1,024 bytes take 1.91x,
      * against 2.05x with at least 64 lanes and 2.13x with 256. */
-    TF_CPU_TRANSPOSED_BYTES = 16 << 10,
+    TF_CPU_TRANSPOSED_BYTES = 12 << 10,
     TF_CPU_TRANSPOSED_LANES = 128,
     TF_CPU_STAGED_BYTES = 8 << 10,
 
