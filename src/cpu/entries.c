@@ -66,6 +66,25 @@ static void copy_booleans(const tf_job_t *job, tf_span_t slice, const int64_t *t
     }
 }
 
+/* Long slices that are scattered over a large destination go past the cache. */
+static bool streams_slices(const tf_job_t *job, int64_t bytes) {
+    const tfold_memory_desc_t *const *md = job->plan->desc->md;
+    return bytes >= TF_CPU_STREAMED_SLICE_BYTES && job->plan->scatter->batches == 1 &&
+           md[TFOLD_ARG_UPDATES]->size >= TF_CPU_STREAMED_CALL_BYTES &&
+           md[TFOLD_ARG_DST]->size >= TF_CPU_STREAMED_CALL_BYTES;
+}
+
+static void stream_slices(const tf_job_t *job, tf_pieces_t to, tf_pieces_t from, int64_t count,
+                          int64_t length, int64_t bytes) {
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t later = from.offset[tf_min(i + 2, count - 1)];
+        tf_prefetch_range(from.data, (uintptr_t)(later * bytes),
+                          tf_min(length * bytes, TF_CPU_BURST_BYTES));
+        job->isa->stream(to.data + to.offset[i] * bytes, from.data + from.offset[i] * bytes,
+                         length * bytes);
+    }
+}
+
 void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, const int64_t *from,
                     int64_t count) {
     if (tf_job_type(job, TFOLD_ARG_DST) == TFOLD_BOOLEAN) {
@@ -78,7 +97,10 @@ void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, con
     const tf_pieces_t dense_dst = {tf_view_dense(&dst), to},
                       dense_updates = {tf_view_dense(&updates), from};
     if (dense_dst.data && dense_updates.data) {
-        job->isa->copy_pieces(dense_dst, dense_updates, count, slice.count, dst.element_bytes);
+        if (streams_slices(job, slice.count * dst.element_bytes))
+            stream_slices(job, dense_dst, dense_updates, count, slice.count, dst.element_bytes);
+        else
+            job->isa->copy_pieces(dense_dst, dense_updates, count, slice.count, dst.element_bytes);
         return;
     }
     for (int64_t i = 0; i < count; i++) {

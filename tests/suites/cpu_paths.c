@@ -39,6 +39,7 @@ static const char *const streamed[] = {
     "--indices=zipf --offset=3 40009x67:50021x1:50021x67",
     "--alg=max --init=none --axis=1 1031x2053:1031x2053:1031x2053",
     "--alg=update --dt=f16 7000003:500009:500009",
+    "--alg=update --inplace=true --indices=zipf --offset=1 33013x257:33013x1:33013x257",
     "--alg=mean --dt=s32 3000017:900001:900001",
 };
 

@@ -49,6 +49,9 @@ enum {
      * copy then takes 0.7 of the time. */
     TF_CPU_STREAMED_CALL_BYTES = 32 << 20,
     TF_CPU_STREAMED_PIECE_BYTES = 256,
+    /* An `update` in place then takes 0.8 of the time for slices of 2 KiB, and the same for 512
+       bytes. */
+    TF_CPU_STREAMED_SLICE_BYTES = 1 << 10,
 
     /* ---- Reduction ---- */
     /* An element passes through 7 additions in its block, 1024 / 8 + 2 in its chunk, and one for
