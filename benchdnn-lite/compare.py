@@ -38,14 +38,14 @@ def time_with_peers(driver: Driver, mode: str, names: list[str]) -> tuple[Run, l
     on_gpu = driver.engine.lower().startswith("gpu")
     problems = driver.list_problems()
     # A shared processor's speed drifts, so there each problem is timed right beside its peers.
-    parts = [driver] if on_gpu else [alone for _, alone in problems.values()]
+    parts = [driver] if on_gpu else driver.for_each_problem()
     run, loaded = Run([], "", 0), None
     for part in parts:
         timed = part.time(mode)
         if loaded is None:
             loaded = peers.load(names, on_gpu)
         for case in timed.cases:
-            case.peers = peers.time_all(loaded, problems[case.name][0])
+            case.peers = peers.time_all(loaded, problems[case.name])
             times = "".join(f", {peer} {us:.1f} us" for peer, us in case.peers.items())
             print(f"{case.name}: tfold {case.us:.1f} us{times}", file=sys.stderr)
         run.add(timed)

@@ -35,20 +35,22 @@ class Driver:
     engine: str
     words: list[str]
 
-    def list_problems(self) -> dict[str, tuple[Problem, "Driver"]]:
-        """By name, each with a driver for it alone."""
+    def list_lines(self) -> list[str]:
         command = [self.path, "--mode=L", *self.words]
         listing = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
         if listing.returncode:
             raise DriverError("the driver cannot list the problems")
-        problems: dict[str, tuple[Problem, Driver]] = {}
-        for line in listing.stdout.splitlines():
-            if line.startswith("--reset "):
-                problem = Problem.parse(line)
-                alone = replace(self, words=line.split())
-                if problems.setdefault(problem.name, (problem, alone))[0] != problem:
-                    raise DriverError(f"two problems are named {problem.name}")
+        return [line for line in listing.stdout.splitlines() if line.startswith("--reset ")]
+
+    def list_problems(self) -> dict[str, Problem]:
+        problems: dict[str, Problem] = {}
+        for problem in map(Problem.parse, self.list_lines()):
+            if problems.setdefault(problem.name, problem) != problem:
+                raise DriverError(f"two problems are named {problem.name}")
         return problems
+
+    def for_each_problem(self) -> list["Driver"]:
+        return [replace(self, words=line.split()) for line in self.list_lines()]
 
     def time(self, mode: str) -> Run:
         """Passes the driver's lines on to standard error, as they come."""
