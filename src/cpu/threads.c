@@ -10,6 +10,9 @@
 #ifdef _OPENMP
 #include <omp.h>
 #endif
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
 
 #ifdef _OPENMP
 
@@ -87,7 +90,7 @@ typedef struct {
 static void run_share(const tf_work_t *work, int64_t first, int64_t end, int worker) {
     TF_IN_DEFAULT_MODE;
     work->run(work->context, first, end, worker);
-#ifdef __x86_64__
+#ifdef __SSE2__
     /* Stores that bypass the cache are not ordered otherwise. */
     _mm_sfence();
 #endif
