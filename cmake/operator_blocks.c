@@ -25,7 +25,12 @@
 #define TFOLD_UNROLL _Pragma("GCC unroll 64")
 #endif
 
-enum { TFOLD_BLOCK_ROWS = 8, TFOLD_BYTES_AHEAD = 8192, TFOLD_LINE_BYTES = 64 };
+enum {
+    TFOLD_BLOCK_ROWS = 8,
+    /* Several inputs share what a core can have in flight. */
+    TFOLD_BYTES_AHEAD = INPUT_COUNT > 1 ? 4096 : 8192,
+    TFOLD_LINE_BYTES = 64
+};
 
 #if HAS_PARAMS
 typedef params_t tfold_params_t;
