@@ -20,7 +20,6 @@ void tf_clear_bins(const tf_job_t *job, const tf_bin_set_t *set, int64_t keys) {
 
 tf_slices_t tf_slices_for_bins(const tf_job_t *job, const tf_bin_set_t *set, const int64_t *slot,
                                const int64_t *position, int64_t count) {
-
     return (tf_slices_t){set->acc,
                          set->shape->pitch,
                          slot,

@@ -14,21 +14,16 @@ static int64_t fill_tile(const tf_job_t *job, const tf_bin_set_t *set, const tf_
     return slices.count;
 }
 
-static const char *dense_entries(const tf_job_t *job, int arg, const tf_patch_t *entries) {
-    const tf_view_t view = tf_patch_view(job, arg, entries);
-    return tf_view_dense(&view);
-}
-
 static void fill_bins(const tf_job_t *job, const tf_bin_set_t *set, const tf_patch_t *entries,
                       const tf_patch_t *keys, bool settles) {
     const tf_scatter_t *problem = job->plan->scatter;
-    const char *updates = dense_entries(job, TFOLD_ARG_UPDATES, entries);
+    const char *updates = tf_patch_dense(job, TFOLD_ARG_UPDATES, entries);
     const bool has_plain_keys = problem->width == 1 && problem->tuple == 1 &&
                                 (!problem->batch_inner || keys->batch.count == 1) &&
                                 entries->along.count >= TF_STEP_ENTRIES / 2 &&
                                 job->folder->fold->op.fold != TF_FOLD_ARG;
     const char *indices =
-        updates && has_plain_keys ? dense_entries(job, TFOLD_ARG_INDICES, entries) : NULL;
+        updates && has_plain_keys ? tf_patch_dense(job, TFOLD_ARG_INDICES, entries) : NULL;
     const bool is_buffered = set->shape->pitch < job->folder->fold->unit || !updates;
     const int64_t most =
         tf_min(tf_entries_per_tile(problem), tf_slices_per_tile(is_buffered ? problem->width : 1));
@@ -38,7 +33,7 @@ static void fill_bins(const tf_job_t *job, const tf_bin_set_t *set, const tf_pat
     if (settles && set->shape->slots.bytes <= TF_CPU_BUCKET_BYTES) {
         const int64_t steps = indices
                                   ? keys->batch.count * tf_ceil_div(length, TF_DIRECT_STEP_ENTRIES)
-                                  : tf_ceil_div(cells, most) * tf_steps_for(tf_min(most, cells));
+                                  : tf_steps_for_tiles(cells, most);
         tf_expect_keys(&upcoming, job, keys, steps, !job->streams);
     }
     tf_clear_bins(job, set, tf_patch_cells(keys) + 1);
@@ -49,7 +44,7 @@ static void fill_bins(const tf_job_t *job, const tf_bin_set_t *set, const tf_pat
                 tf_slices_for_bins(job, set, NULL, NULL, (batch + 1) * length - done);
             bins.acc = tf_planes_at(job->folder, bins.acc, first_key);
             bins.counts = bins.counts ? bins.counts + first_key : NULL;
-            const int64_t index_bytes = tf_type_bytes(tf_job_type(job, TFOLD_ARG_INDICES));
+            const int64_t index_bytes = tf_job_element_bytes(job, TFOLD_ARG_INDICES);
             const int64_t taken =
                 tf_fold_by_indices(job, &bins, indices + done * index_bytes,
                                    updates + done * job->folder->element_bytes, &upcoming);

@@ -10,7 +10,7 @@ static void shift_positions(const tf_task_t *task) {
                             .groups = task->groups,
                             .lanes = phase->copies * task->inner,
                             .group_pitch = phase->pitch};
-    const int64_t lanes = tf_round_up(tile.lanes, fold->unit);
+    const int64_t lanes = tf_whole_units(task->folder, tile.lanes);
     int64_t lane = 0;
     for (int64_t start = 0; lane < tile.lanes; start += phase->copy_position)
         for (int64_t c = 0; c < phase->copy_run; c++)
@@ -36,7 +36,7 @@ tf_planes_t tf_merge_copies(tf_task_t *task) {
         folder->kernels->merge(acc, upper, copies / 2 * inner, groups, pitch, &folder->options);
     }
     if (groups == 1 || pitch == inner) return acc;
-    const int64_t lanes = tf_round_up(groups, unit);
+    const int64_t lanes = tf_whole_units(folder, groups);
     int64_t offset[TF_MAX_LISTED_GROUPS];
     for (int k = 0; k < folder->fold->planes; k++) {
         char *const to = spare.data + k * spare.pitch, *const from = acc.data + k * acc.pitch;

@@ -28,7 +28,7 @@ tf_view_t tf_patch_view(const tf_job_t *job, int arg, const tf_patch_t *patch) {
     const tf_range_t batch = {&operand->batch, patch->batch.first, patch->batch.count, NULL};
     const tf_range_t along = {&operand->along, patch->along.first, patch->along.count, NULL};
     return (tf_view_t){tf_job_data(job, arg),
-                       tf_type_bytes(tf_job_type(job, arg)),
+                       tf_job_element_bytes(job, arg),
                        3,
                        {{&operand->slice, patch->slice.first, patch->slice.count, NULL},
                         problem->batch_inner ? batch : along,
@@ -39,7 +39,7 @@ tf_view_t tf_patch_view(const tf_job_t *job, int arg, const tf_patch_t *patch) {
 tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const int64_t *offsets,
                          int64_t count) {
     return (tf_view_t){tf_job_data(job, arg),
-                       tf_type_bytes(tf_job_type(job, arg)),
+                       tf_job_element_bytes(job, arg),
                        2,
                        {{&job->plan->scatter->operand[arg].slice, slice.first, slice.count, NULL},
                         {.count = count, .list = offsets}},
@@ -257,8 +257,7 @@ int64_t tf_scatter_bytes(const tf_job_t *job) {
     const int64_t entries = tf_min(problem->entries, INT32_MAX),
                   width = tf_min(problem->width, 1 << 20);
     const int64_t keys = tf_min(problem->keys, job->call->in_place ? entries : INT32_MAX);
-    return (entries + 2 * keys) * width * tf_type_bytes(tf_job_type(job, TFOLD_ARG_DST)) +
-           8 * entries;
+    return (entries + 2 * keys) * width * tf_job_element_bytes(job, TFOLD_ARG_DST) + 8 * entries;
 }
 
 static int64_t index_at(const tf_job_t *job, int64_t position) {

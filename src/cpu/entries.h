@@ -34,6 +34,13 @@ static inline tf_patch_t tf_block_of(tf_patch_t whole, int64_t block, int64_t bl
 }
 
 tf_view_t tf_patch_view(const tf_job_t *job, int arg, const tf_patch_t *patch);
+
+/* Where a patch starts if it is dense in the order of its cells, else NULL. */
+static inline char *tf_patch_dense(const tf_job_t *job, int arg, const tf_patch_t *patch) {
+    const tf_view_t view = tf_patch_view(job, arg, patch);
+    return tf_view_dense(&view);
+}
+
 /* A part of each of the slices at these offsets. */
 tf_view_t tf_listed_view(const tf_job_t *job, int arg, tf_span_t slice, const int64_t *offsets,
                          int64_t count);
@@ -45,6 +52,11 @@ void tf_copy_slices(const tf_job_t *job, tf_span_t slice, const int64_t *to, con
  */
 static inline int64_t tf_steps_for(int64_t entries) {
     return 2 + tf_ceil_div(entries, TF_STEP_ENTRIES);
+}
+
+/* The same for entries that are taken in tiles of at most `most`. */
+static inline int64_t tf_steps_for_tiles(int64_t entries, int64_t most) {
+    return tf_ceil_div(entries, most) * tf_steps_for(tf_min(most, entries));
 }
 
 /* Expects the part of src, and `with_dst` of dst, that a patch of keys has. */

@@ -14,7 +14,7 @@ typedef struct {
 } reader_t;
 
 static int64_t element_bytes(const reader_t *reader) {
-    return tf_type_bytes(tf_job_type(reader->job, TFOLD_ARG_DST));
+    return tf_job_element_bytes(reader->job, TFOLD_ARG_DST);
 }
 
 static bool has_short_slices(const reader_t *reader) {
@@ -154,8 +154,7 @@ static void gather_keys(reader_t *reader, int64_t first_key, int64_t end_key) {
 static const char *dense_keys(const tf_job_t *job, int arg) {
     if (!job->is_large || !job->plan->desc->md[arg]) return NULL;
     const tf_patch_t keys = tf_all_keys(job->plan->scatter);
-    const tf_view_t view = tf_patch_view(job, arg, &keys);
-    return tf_view_dense(&view);
+    return tf_patch_dense(job, arg, &keys);
 }
 
 static void gather_tasks(const void *context, int64_t first, int64_t end, int worker) {

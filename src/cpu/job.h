@@ -39,6 +39,10 @@ static inline tfold_data_type_t tf_job_type(const tf_job_t *job, int arg) {
     return job->plan->desc->md[arg]->layout.data_type;
 }
 
+static inline int64_t tf_job_element_bytes(const tf_job_t *job, int arg) {
+    return tf_type_bytes(tf_job_type(job, arg));
+}
+
 /* Where the results of a reduction's phase go. */
 static inline int tf_job_dst(const tf_job_t *job) {
     const tf_phase_t *phase = job->phase;

@@ -36,8 +36,7 @@ static void write_slices(const tf_job_t *job, const tf_patch_t *entries, const t
 static void write_elements(const tf_job_t *job, const tf_patch_t *entries, const tf_patch_t *keys,
                            tf_span_t owned, tf_upcoming_t *upcoming, char *dst) {
     TF_ALIGNED int64_t key[TF_CPU_SCATTER_TILE], copy[TF_CPU_SCATTER_TILE];
-    const int64_t cells = tf_patch_cells(entries),
-                  bytes = tf_type_bytes(tf_job_type(job, TFOLD_ARG_DST));
+    const int64_t cells = tf_patch_cells(entries), bytes = tf_job_element_bytes(job, TFOLD_ARG_DST);
     const char *updates = tf_read_entries(job, TFOLD_ARG_UPDATES, entries, copy, upcoming).data;
     tf_read_keys(job, entries, keys, key, upcoming);
     for (int64_t first = 0; first < cells; first += TF_STEP_ENTRIES) {
@@ -66,8 +65,7 @@ static void write_block(const tf_job_t *job, int64_t block, int64_t owner, int64
     tf_upcoming_t upcoming = {0};
     if (is_cached && dense && block + 1 < phase->blocks) {
         const tf_patch_t next = tf_block_of(tf_all_keys(problem), block + 1, phase->block_batches);
-        tf_expect_keys(&upcoming, job, &next,
-                       tf_ceil_div(cells, most) * tf_steps_for(tf_min(most, cells)), true);
+        tf_expect_keys(&upcoming, job, &next, tf_steps_for_tiles(cells, most), true);
     }
     for (int64_t done = 0; done < cells;) {
         const tf_patch_t tile = tf_patch_from(problem, &entries, done, most);

@@ -14,7 +14,7 @@ typedef struct {
 
 static tf_view_t view_of(const tile_t *tile, int arg, const tf_address_t *address) {
     return (tf_view_t){tf_job_data(tile->job, arg),
-                       tf_type_bytes(tf_job_type(tile->job, arg)),
+                       tf_job_element_bytes(tile->job, arg),
                        1,
                        {{address, tile->first, tile->count, NULL}},
                        tile->job->streams};
@@ -137,7 +137,7 @@ void tf_write_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, tf_p
     /* Narrow results go in longer pieces, where nothing else widens them. */
     const tf_folder_t *folder = job->folder;
     const bool is_bytes = folder->fold->word_bytes == 1 &&
-                          tf_type_bytes(tf_job_type(job, tf_job_dst(job))) == 1 &&
+                          tf_job_element_bytes(job, tf_job_dst(job)) == 1 &&
                           !job->plan->desc->settings.post_op_count;
     const int64_t most = is_bytes ? (int64_t)sizeof tile.results : TILE_OUTPUTS;
     for (int64_t done = 0; done < count; done += most) {

@@ -76,7 +76,7 @@ void tf_write_own_outputs(const tf_job_t *job, const tf_cpu_outputs_t *outputs, 
     int64_t offsets[STEP_LANES], counts[STEP_LANES];
     const tf_folder_t *folder = job->folder;
     const int arg = tf_job_dst(job);
-    const int64_t element_bytes = tf_type_bytes(tf_job_type(job, arg));
+    const int64_t element_bytes = tf_job_element_bytes(job, arg);
     const int64_t length = (int64_t)tf_operator_result_bytes(folder->fold->op.own) / element_bytes;
     const tf_pieces_t dst = {tf_job_data(job, arg), offsets}, tile = {results, NULL};
     for (int i = 0; i < STEP_LANES; i++) counts[i] = job->plan->reduction->count;

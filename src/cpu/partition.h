@@ -16,7 +16,7 @@ tf_run_t tf_bucket_run(const tf_job_t *job, const tf_cpu_partition_t *partition,
 
 /* An update's bits pass through a record as an unsigned integer. */
 static inline tfold_data_type_t tf_payload_type(const tf_job_t *job) {
-    const int64_t bytes = tf_type_bytes(tf_job_type(job, TFOLD_ARG_UPDATES));
+    const int64_t bytes = tf_job_element_bytes(job, TFOLD_ARG_UPDATES);
     return bytes == 4 ? TFOLD_U32 : bytes == 2 ? TFOLD_U16 : TFOLD_U8;
 }
 

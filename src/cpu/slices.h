@@ -32,7 +32,7 @@ void tf_fold_listed_slices(const tf_job_t *job, const tf_slices_t *slices, const
 
 /* How many listed slices ahead a kernel prefetches. */
 static inline int64_t tf_rows_ahead(const tf_job_t *job, int64_t width) {
-    const int64_t bytes = width * tf_type_bytes(tf_job_type(job, TFOLD_ARG_UPDATES));
+    const int64_t bytes = width * tf_job_element_bytes(job, TFOLD_ARG_UPDATES);
     return tf_min(TF_CPU_MAX_ROWS_AHEAD, TF_CPU_STREAM_AHEAD >> tf_ceil_log2(bytes));
 }
 
