@@ -144,7 +144,6 @@ static void fold_kept(const tf_job_t *job, const tf_tile_t *tile, const uint8_t 
 }
 
 static void map_and_fold(reader_t *reader, int64_t first, int64_t rows) {
-
     TF_ALIGNED uint64_t values[ELEMENTS];
     uint8_t kept[ELEMENTS];
     const tf_folder_t *folder = reader->job->folder;

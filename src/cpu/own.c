@@ -101,14 +101,9 @@ void tf_settle_own(const tf_job_t *job, void *results, tf_planes_t acc, int64_t 
     const bool finalizes = folder->fold->op.own->desc.result.size > 0;
     int64_t with_old[TF_CPU_SCATTER_TILE];
     if (old && finalizes) {
-        const tf_tile_t tile = {.acc = acc,
-                                .source = old,
-                                .row = &zero,
-                                .position = &before_all,
-                                .group = &zero,
-                                .rows = 1,
-                                .groups = 1,
-                                .lanes = lanes};
+        tf_tile_t tile = tf_one_group(acc, old, &zero, lanes);
+        tile.position = &before_all;
+        tile.rows = 1;
         tf_fold_tile(folder, &tile, NULL);
         for (int64_t i = 0; i < lanes; i++) with_old[i] = counts[i] + 1;
         counts = with_old;

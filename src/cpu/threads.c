@@ -103,7 +103,6 @@ static void drain(void *argument, int worker) {
         __auto_type range = &queues->range[(worker + turn) % queues->count];
         int64_t first = atomic_load_explicit(&range->next, memory_order_relaxed);
         while (first < range->end) {
-
             const int64_t end =
                 tf_min(range->end,
                        first + tf_max(queues->least_share,
