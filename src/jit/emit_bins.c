@@ -4,15 +4,17 @@
 /* bin_results.cl and bin_tile.cl. */
 static void emit_bins(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t *phase) {
     tf_emit_updates(k, plan, phase->started);
-    tf_emit_constant(k, "OF_LINES", phase->use == TF_BINS_OF_LINES);
+    tf_emit_constant(k, "SPARE_BINS", tf_min(TF_SPARE_BINS, k->group_size));
+    tf_emit_constant(k, "PER_TILE", phase->per_tile);
     tf_emit_constant(k, "SETTLES", phase->settles);
     tf_emit_constant(k, "COUNTS", phase->counts);
     tf_emit_constant(k, "LAST_WINS", phase->last_wins);
+    tf_emit_constant(k, "HOLDS_UPDATES", phase->last_wins && tf_scatter_element_bytes(plan) <= 4);
     tf_emit_constant(k, "WORDS", phase->words);
     tf_emit_constant(k, "BINS", phase->bins);
     tf_emit_constant(k, "RUN", phase->run);
     tf_emit_constant(k, "BATCH", phase->batch);
-    tf_emit_constant(k, "HAS_TALLY", tf_bins_have_tally(plan));
+    tf_emit_constant(k, "HAS_TALLY", phase->has_tally);
     tf_emit_constant(k, "ITEMS", phase->items);
     if (phase->use == TF_BINS_OF_BUCKETS || !phase->settles) tf_emit_cells(k, &phase->cells);
 }
@@ -22,7 +24,6 @@ void tf_emit_lines(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t 
     k->name = names[phase->form];
     emit_bins(k, plan, phase);
     tf_emit_constant(k, "BIN_BITS", tf_ceil_log2(phase->bins));
-    tf_emit_constant(k, "STRETCH", phase->stretch);
     tf_emit_divisor(k, "CHUNK", phase->chunk);
     /* For a single line, the inner form has the less arithmetic. */
     tf_emit_constant(k, "LINES_INNER", phase->lines_inner || phase->group_lines == 1);
@@ -35,6 +36,7 @@ static void emit_split(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition
     tf_emit_constant(k, "UPDATE_BYTES", tf_emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES));
     tf_emit_extent(k, "SLICE", plan->scatter->width);
     tf_emit_constant(k, "FETCHES", plan->scatter->fetches);
+    tf_emit_constant(k, "DROPS_LOSERS", plan->scatter->fetches && !phase->bins.counts);
     tf_emit_constant(k, "ITEMS", phase->bins.items);
     tf_emit_constant(k, "PAIR_ROOM", phase->pair_room);
     /* Shares of an odd length meet in no bank. */
@@ -42,8 +44,8 @@ static void emit_split(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition
 }
 
 void tf_emit_partition(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition_phase_t *phase) {
-    static const char *const names[] = {"partition_split", "partition_columns", "partition_bins",
-                                        "partition_merge", "partition_bins"};
+    static const char *const names[] = {"partition_split", "partition_columns", "partition_jobs",
+                                        "partition_bins", "partition_merge"};
     k->name = names[phase->step];
     tf_emit_value(k, "TILES", phase->tiles);
     tf_emit_value(k, "PAIRS", phase->pairs);
@@ -66,12 +68,17 @@ void tf_emit_partition(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition
         emit_split(k, plan, phase);
         return;
     }
-    emit_bins(k, plan, &phase->bins);
-    tf_emit_constant(k, "RUNS", phase->runs);
+    tf_emit_region(k, "JOBS", phase->jobs);
     tf_emit_value(k, "CROWDED", phase->crowded);
     tf_emit_divisor(k, "CHUNK", phase->chunk);
-    tf_emit_value(k, "CHUNKS", phase->chunks);
-    tf_emit_value(k, "JOINED", phase->joined);
-    tf_emit_region(k, "FIRST_CHUNKS", phase->first_chunks);
-    tf_emit_region(k, "CROWDS", phase->crowds);
+    if (phase->step == TF_PARTITION_JOBS) {
+        tf_emit_constant(k, "HELPERS", TF_JOB_HELPERS);
+        tf_emit_constant(k, "SPARE_BINS", TF_SPARE_BINS);
+        tf_emit_value(k, "FIRST_SPARE", phase->bins.bins);
+        return;
+    }
+    emit_bins(k, plan, &phase->bins);
+    tf_emit_constant(k, "RUNS", phase->runs);
+    tf_emit_constant(k, "SHARES", TF_MERGE_SHARES);
+    tf_emit_constant(k, "MAX_TEAM", TF_MERGE_TEAM);
 }

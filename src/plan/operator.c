@@ -97,13 +97,21 @@ static tfold_data_type_t real_type(const tf_descriptor_t *desc, const tf_op_t *o
     return has_f64 && (as_integers ? rounds_twice : wide_in) ? TFOLD_F64 : TFOLD_F32;
 }
 
+/* A GPU multiplies floats far faster. While the product fits the elements' type it is exact, beyond
+ * that it saturates all the same, and the NaN of 0 times infinity stores 0. */
+static bool multiplies_as_floats(const tf_op_t *op, const tf_descriptor_t *desc,
+                                 const tf_caps_t *caps) {
+    return !caps->native && desc->kind == TFOLD_PRIMITIVE_SCATTER && !(op->flags & TF_WRAP) &&
+           tf_type_bits(op->element) <= (caps->f64 ? 32 : 16);
+}
+
 /* Gives whether the fold takes integer elements as they are. */
-static bool refine_for_integers(tf_op_t *op, bool integer_result) {
+static bool refine_for_integers(tf_op_t *op, bool exact_product) {
     if (op->flags & TF_NORM) return false;
     if (op->flags & TF_TRUTH) op->element = unsigned_like(op->element);
     if (tf_type_bits(op->element) <= 16) op->flags |= TF_NARROW;
     if (op->fold == TF_FOLD_SUM) op->fold = TF_FOLD_INTEGER_SUM;
-    if (op->fold == TF_FOLD_PRODUCT && integer_result) op->fold = TF_FOLD_INTEGER_PRODUCT;
+    if (op->fold == TF_FOLD_PRODUCT && exact_product) op->fold = TF_FOLD_INTEGER_PRODUCT;
 
     if (op->fold == TF_FOLD_BITS) {
         const uint64_t ones = tf_integer_max(op->element) | (uint64_t)tf_integer_min(op->element);
@@ -167,7 +175,8 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     if (tf_alg_is_norm(desc->alg)) choose_norm(op, desc);
 
     const bool integer_result = !tf_type_is_float(dst) && desc->settings.post_op_count == 0;
-    const bool as_integers = !floats && refine_for_integers(op, integer_result);
+    const bool as_integers =
+        !floats && refine_for_integers(op, integer_result && !multiplies_as_floats(op, desc, caps));
     op->second_exact = as_integers;
     op->exact =
         integer_result && (as_integers || (op->flags & TF_TRUTH) || tf_alg_is_arg(desc->alg));

@@ -13,7 +13,8 @@ static const struct {
     {"--impl=partition --indices=zipf --data=special", 2, 3},
     {"--impl=partition --indices=sorted --alg=update --dt=f16", 1, 1},
     {"--impl=partition --indices=wild --alg=max --dt=f64 --inplace=true", 9, 1},
-    {"--impl=partition --indices=zipf --dt=s8 --outputs=count --init=exclude", 3, 1},
+    {"--impl=partition --indices=zipf --dt=s64 --data=random --outputs=count --init=exclude", 3, 1},
+    {"--impl=partition --indices=sorted --alg=mul --data=special", 4, 1},
     /* Crowded keys, with ranges and without. */
     {"--impl=sort_gather --indices=zipf --dt=bf16 --data=random", 0, 5},
     {"--impl=sort_gather --indices=same --alg=max --outputs=winner", 80, 2},

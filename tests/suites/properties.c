@@ -1,4 +1,7 @@
 /* Seeded random problems against the reference. */
+#include <string.h>
+
+#include "common/engine.h"
 #include "suites/suites.h"
 #include "support/problems.h"
 
@@ -27,6 +30,8 @@ START_TEST(forced_strategies_match) {
     ck_assert_ptr_nonnull(strategy_name(_i, 0));
     for (int number = 0; strategy_name(_i, number); number++) {
         const char *strategy = strategy_name(_i, number);
+        /* Its groups are whole warps. */
+        if (!strcmp(strategy, "partition") && test_engine->caps.max_group_size < 32) continue;
         for (int runs = 0, refusals = 0; runs < (problem_count() + 3) / 4; index++) {
             const bd_problem_t drawn = draw_wide(_i, index, test_max_bytes() / 4);
             const bd_problem_t problem = with_strategy(&drawn, strategy);

@@ -52,6 +52,16 @@ TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
     return (cell_t){item.spot, item.w, (offset_t)left};
 }
 
+TF_INLINE bool settles(const share_t *share) { return SETTLES; }
+
+/* Gives whether the bin has a partial result. */
+TF_INLINE bool partial_at(const call_t *call, const share_t *share, uint bin, index_t *at) {
+    const cell_t cell = cell_of(call, share, bin);
+    const index_t key = key_of(call, cell.key.batch, cell.key.along);
+    *at = (share->chunk * BATCHES * TARGETS + key) * SLICE + cell.w;
+    return cell.left > 0;
+}
+
 #include "gpu/kernels/bin_results.cl"
 
 /* What was loaded for ITEMS items, before any of it is looked at. */
@@ -63,7 +73,7 @@ typedef struct {
 TF_INLINE void load_item(const call_t *call, loaded_t *loaded, int i, spot_t spot, index_t w) {
     /* Once for each sector, since a request takes as long as a load. */
     const __global char *update = slice_element(call, IN_UPDATES, spot, w);
-    if (FETCHES && SETTLES && is_aligned(update, 32)) fetch_early(update);
+    if (FETCHES && !HOLDS_UPDATES && SETTLES && is_aligned(update, 32)) fetch_early(update);
     loaded->tuple[i] = load_tuple(call, spot);
     loaded->bits[i] = load_update(call, spot, w);
 }

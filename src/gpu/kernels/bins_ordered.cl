@@ -32,7 +32,7 @@ KERNEL(bins_ordered) {
     const options_t options = op_options(call), *const o = &options;
     const share_t share = share_of(call);
     const uint bins = (uint)(GROUP_LINES * TARGETS);
-    fetch_old_early(call, &share, bins);
+    fetch_old_early(call, &share, bins, share.items);
     for (uint bin = local_id(); bin < bins; bin += GROUP_SIZE) {
         accs[bin] = op_identity(o);
         if (HAS_TALLY) counts[bin] = 0;

@@ -85,7 +85,7 @@ KERNEL(bins_private) {
     const options_t options = op_options(call), *const o = &options;
     const share_t share = share_of(call);
     const uint bins = (uint)(GROUP_LINES * TARGETS);
-    fetch_old_early(call, &share, bins);
+    fetch_old_early(call, &share, bins, share.items);
     for (uint target = 0; target < TARGETS; target++) {
         copies.acc[target * PITCH + local_id()] = op_identity(o);
         if (HAS_TALLY) copies.count[target * PITCH + local_id()] = 0;

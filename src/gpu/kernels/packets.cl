@@ -160,16 +160,21 @@ TF_INLINE packet_t load_packet(__global char *at, int bytes, int count) {
     return packet;
 }
 
+TF_INLINE void store_aligned(__global char *at, int bytes, int count, const packet_t *packet) {
+    if (bytes * count == 16)
+        *(__global uint4 *)at =
+            (uint4)(packet->word[0], packet->word[1], packet->word[2], packet->word[3]);
+    else
+        store_bits(at, bytes * count, packet_get(packet, 0, bytes * count));
+}
+
 TF_INLINE void store_packet(__global char *at, int bytes, int count, const packet_t *packet) {
     if (count > 1 && !is_aligned(at, bytes * count)) {
         TF_UNROLL for (int i = 0; i < count; i++) {
             store_bits(at + i * bytes, bytes, packet_get(packet, i, bytes));
         }
-    } else if (bytes * count == 16) {
-        *(__global uint4 *)at =
-            (uint4)(packet->word[0], packet->word[1], packet->word[2], packet->word[3]);
     } else {
-        store_bits(at, bytes * count, packet_get(packet, 0, bytes * count));
+        store_aligned(at, bytes, count, packet);
     }
 }
 

@@ -1,168 +1,120 @@
-/* partition_bins: scatters the records of a bucket into accumulators in local memory.
+/* partition_bins: scatters records into accumulators in local memory. The first groups take a
+ * bucket each, unless it is crowded, and write the outputs. The others take the JOBS.
  *
- * Constants  SETTLES  the group takes a bucket and writes the outputs, for a crowded one from its
- *                     chunks' partial results. Otherwise it takes some of at most CHUNKS chunks
- * Order      The words are exact, and steps and partial results merge in a fixed order.
+ * Order  The words are exact, and steps merge in a fixed order.
  */
-#include "gpu/kernels/partition_runs.cl"
-#include "gpu/kernels/updates.cl"
+#include "gpu/kernels/partition_cells.cl"
 
-/* The bucket. */
-typedef index_t share_t;
+TF_INLINE bool settles(const share_t *job) { return job->chunks == 1; }
 
-TF_INLINE cell_t cell_of(const call_t *call, const share_t *bucket, uint bin) {
-    const index_t first = *bucket * BUCKET_CELLS, key = BY_SLICE(first + bin);
-    const index_t cells = min((index_t)BUCKET_CELLS, BATCHES * TARGETS * SLICE - first);
-    return (cell_t){spot_of_key(call, key), first + bin - key * SLICE, (offset_t)(cells - bin)};
+TF_INLINE bool partial_at(const call_t *call, const share_t *job, uint bin, index_t *at) {
+    *at = (group_id() - BUCKETS) * BUCKET_CELLS + bin;
+    return bin < BUCKET_CELLS;
 }
 
 #include "gpu/kernels/bin_results.cl"
-#include "gpu/kernels/bin_tile.cl"
 
-typedef union {
-    uint words[WORDS * BINS];
-    walk_room_t walk;
-    uint4 marks[TILE / 4];
-} space_t;
-
-TF_INLINE void clear_marks(__local space_t *space) {
-    TF_UNROLL for (uint first = 0; first < TILE / 4; first += GROUP_SIZE) {
-        if (ITEMS >= 4 || local_id() < TILE / 4) space->marks[first + local_id()] = 0;
-    }
-}
-
-TF_INLINE uint chunks_for(const call_t *call, uint items) {
-    return items > CROWDED ? (uint)BY_CHUNK(items + CHUNK - 1) : 0;
-}
-
-TF_INLINE void load_tile(const call_t *call, tile_t *tile, const uint *place, uint items,
-                         __local uint *words, const options_t *o) {
+typedef struct {
     record_t record[ITEMS];
-    TF_UNROLL for (int i = 0; i < ITEMS; i++) record[i] = 0;
-    if (together(RECORDS)) {
-        TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-            if (i * GROUP_SIZE + local_id() < items)
-                record[i] = ((__global record_t *)RECORDS)[place[i]];
-        }
-    }
-    clear_owned_words(words);
+    uint place[ITEMS];
+} tile_t;
+
+TF_INLINE uint bin_in(const tile_t *tile, int i) {
+    return head_of(tile->record[i]) & (FETCHES ? (1U << CELL_BITS) - 1 : ~0U);
+}
+
+TF_INLINE uint order_in(const tile_t *tile, int i) {
+    return tile->place[i] / TILE * TILE + (head_of(tile->record[i]) >> CELL_BITS);
+}
+
+TF_INLINE acc_t acc_in(const tile_t *tile, int i, const options_t *o) {
+    return acc_of_update(FETCHES && !HOLDS_UPDATES ? tile->place[i] : payload_of(tile->record[i]),
+                         0, o);
+}
+
+/* Decoding again costs less than the registers for the results. */
+TF_INLINE void forget_decoded(tile_t *tile) {
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        if (i * GROUP_SIZE >= items) continue;
-        const uint head = computed_now((uint)record[i].x);
-        tile->bin[i] = FETCHES ? head & ((1U << CELL_BITS) - 1) : head;
-        set_item(tile, i, acc_of_update(FETCHES ? place[i] : record[i].y, 0, o),
-                 place[i] / TILE * TILE + (head >> CELL_BITS));
-        if (i * GROUP_SIZE + local_id() >= items) drop_item(tile, i, o);
+#if PAYLOAD_BYTES == 2
+        tile->record[i] = computed_now(tile->record[i]);
+#else
+        tile->record[i].x = computed_now((uint)tile->record[i].x);
+#endif
     }
 }
 
-TF_INLINE void fold_runs(const call_t *call, owned_t *owned, walk_t walk, window_t window,
-                         __local space_t *space, const options_t *o) {
-    start_owned(owned, o);
-    while (walk.tile < walk.end) {
-        clear_marks(space);
-        uint place[ITEMS] = {0};
-        const uint items = step_over_runs(call, &walk, &window, place, &space->walk);
-        if (items == 0) continue;
-        tile_t tile = {0};
-        load_tile(call, &tile, place, items, space->words, o);
+#include "gpu/kernels/bin_owners.cl"
+#include "gpu/kernels/partition_runs.cl"
 
-        deposit_tile(space->words, &tile, (items + GROUP_SIZE - 1) / GROUP_SIZE);
-        local_barrier();
-        collect_owned(owned, space->words, o);
-        if (walk.tile < walk.end) local_barrier();
-    }
-}
-
-/* Of the work-item's i-th bin, in ACCS and TALLIES. */
-TF_INLINE index_t partial_at(index_t chunk, int i) {
-    return chunk * BINS + i * GROUP_SIZE + local_id();
-}
-
-#if SETTLES
-
-/* Reads one chunk of each stretch that partition_merge.cl has joined. */
-TF_INLINE void merge_chunks(const call_t *call, owned_t *owned, index_t first, index_t end,
-                            const options_t *o) {
-    for (index_t chunk = first; chunk < end; chunk = (chunk | (JOINED - 1)) + 1) {
-        TF_UNROLL for (int i = 0; i < OWNED; i++) {
-            owned->acc[i] =
-                op_merge(owned->acc[i], ((__global acc_t *)ACCS)[partial_at(chunk, i)], o);
-            if (HAS_TALLY) owned->count[i] += ((__global rank_t *)TALLIES)[partial_at(chunk, i)];
+TF_INLINE void load_tile(const call_t *call, tile_t *tile, slots_t slots,
+                         const __local walk_room_t *room) {
+    const uint spare = (uint)TILES * TILE + spare_bin() - BINS;
+    TF_UNROLL for (int first = 0; first < ITEMS; first += BLOCK) {
+        if (first < items_of_warp(slots)) {
+            find_places(tile->place + first, first, slots, room);
+            TF_UNROLL for (int j = 0; j < BLOCK; j++) {
+                const int i = first + j;
+                if (slot_of(slots, i) >= slots.items) tile->place[i] = spare;
+                tile->record[i] = ((__global record_t *)RECORDS)[tile->place[i]];
+            }
+        } else {
+            TF_UNROLL for (int j = 0; j < BLOCK; j++) {
+                tile->place[first + j] = spare;
+                tile->record[first + j] = record_of(spare_bin(), 0);
+            }
         }
     }
+}
+
+TF_INLINE void fold_runs(const call_t *call, owned_t *owned, __local uint *words, walk_t walk,
+                         window_t window, __local walk_room_t *room, const options_t *o) {
+    start_owned(owned, words, o);
+    slots_t slots = start_steps(room);
+    for (bool used = false; walk.tile<walk.end; used |= slots.items> 0) {
+        slots = step_over_runs(call, slots, &walk, &window, room);
+        if (SKIPS_BARRIERS && slots.items == 0) continue;
+        tile_t tile;
+        load_tile(call, &tile, slots, room);
+        if (PER_TILE && used) move_to_owned(owned, words, o);
+        if (PER_TILE) local_barrier();
+        deposit_tile(words, &tile, items_of_warp(slots), o);
+    }
+    local_barrier();
+}
+
+TF_INLINE void settle_empty_bucket(const call_t *call, const job_t *job, const options_t *o) {
+    acc_t acc[BATCH];
+    rank_t count[BATCH] = {0};
+    TF_UNROLL for (int i = 0; i < BATCH; i++) acc[i] = op_identity(o);
+    for (uint first = 0; first < OWNED; first += BATCH)
+        settle_bins(call, job, first, BATCH, acc, count, o);
 }
 
 KERNEL(partition_bins) {
     OPEN_CALL;
     report_earlier_check(call);
-    __local space_t space;
+    __local uint words[WORDS * (BINS + SPARE_BINS)] __attribute__((aligned(16)));
+    __local walk_room_t room;
     const options_t options = op_options(call), *const o = &options;
-    walk_t walk = {group_id(), 0, TILES};
-    const window_t window = load_window(call, walk, RUNS);
-    fetch_old_early(call, &walk.bucket, BINS);
-    const __global uint *sums = (__global uint *)COLUMN_SUMS + walk.bucket;
-    const uint items = sums[1] - sums[0], chunks = chunks_for(call, items);
-    if (items == 0 || chunks > 0) walk.end = 0;
+    const bool is_chunk = group_id() >= BUCKETS;
+    const uint number = (uint)(group_id() - BUCKETS);
+    walk_t walk = {group_id(), 0, is_chunk ? 0 : TILES};
+    window_t window = load_window(call, walk);
+    job_t job = {0};
+    if (!is_chunk) job = job_of_bucket(call, group_id());
+    if (is_chunk && number < *job_count(call)) job = ((__global job_t *)JOBS)[number];
+    const bool idle = is_chunk ? job.chunks == 0 : job.chunks > 1;
+    if (!idle) fetch_old_early(call, &job, BINS, job.items);
+    if (SKIPS_BARRIERS && (idle || job.items == 0)) {
+        if (!idle) settle_empty_bucket(call, &job, o);
+        return;
+    }
+    if (is_chunk || !SKIPS_BARRIERS) {
+        if (idle) job = (job_t){0, 0, 0, 1};
+        walk = walk_of_chunk(call, job, is_chunk ? number - job.first_job : 0, &room);
+        window = load_window(call, walk);
+    }
     owned_t owned;
-    fold_runs(call, &owned, walk, window, &space, o);
-    const index_t first = chunks ? ((__global uint *)FIRST_CHUNKS)[walk.bucket] : 0;
-    merge_chunks(call, &owned, first, first + chunks, o);
-    store_owned(call, &walk.bucket, &owned, o);
+    fold_runs(call, &owned, words, walk, window, &room, o);
+    if (!idle) store_owned(call, &job, &owned, words, o);
 }
-
-#else
-
-#define LOOKED_AT 8
-
-/* Finds the bucket of a chunk, and the chunk's runs. Past the last chunk, the bucket is BUCKETS. */
-TF_INLINE walk_t find_chunk(const call_t *call, uint chunk, __local walk_room_t *room) {
-    __local uint *found = room->marks;
-    uint passed = 0;
-    for (index_t window = 0; window < BUCKETS && passed <= chunk;
-         window += LOOKED_AT * GROUP_SIZE) {
-        const index_t bucket = window + local_id() * LOOKED_AT;
-        uint sums[LOOKED_AT + 1], chunks[LOOKED_AT], mine = 0;
-        TF_UNROLL for (int i = 0; i <= LOOKED_AT; i++) sums[i] =
-            ((__global uint *)COLUMN_SUMS)[min(bucket + i, (index_t)BUCKETS)];
-        TF_UNROLL for (int i = 0; i < LOOKED_AT; i++) mine += chunks[i] =
-            chunks_for(call, sums[i + 1] - sums[i]);
-        rank_t total;
-        uint first = passed + (uint)sum_before(mine, &total, room->sums);
-        TF_UNROLL for (int i = 0; i < LOOKED_AT; first += chunks[i++]) {
-            if (chunk - first >= chunks[i]) continue;
-            found[0] = (uint)bucket + i;
-            found[1] = chunk - first;
-            ((__global range_t *)CROWDS)[chunk] = (range_t){first, first + chunks[i]};
-            if (chunk == first) ((__global uint *)FIRST_CHUNKS)[bucket + i] = first;
-        }
-        passed += (uint)total;
-        local_barrier();
-    }
-    if (passed <= chunk) return (walk_t){BUCKETS, 0, 0};
-    return walk_between(call, found[0], found[1] * (uint)CHUNK, (found[1] + 1) * (uint)CHUNK,
-                        room->sums);
-}
-
-/* Most calls have no chunk, so there are few groups, which take them in turn. */
-KERNEL(partition_bins) {
-    OPEN_CALL;
-    __local space_t space;
-    const options_t options = op_options(call), *const o = &options;
-    uint chunk = (uint)group_id();
-    for (; chunk < CHUNKS; chunk += (uint)get_num_groups(0)) {
-        const walk_t walk = find_chunk(call, chunk, &space.walk);
-        if (walk.bucket == BUCKETS) break;
-        owned_t owned;
-        fold_runs(call, &owned, walk, load_window(call, walk, RUNS), &space, o);
-        TF_UNROLL for (int i = 0; i < OWNED; i++) {
-            ((__global acc_t *)ACCS)[partial_at(chunk, i)] = owned.acc[i];
-            if (HAS_TALLY) ((__global rank_t *)TALLIES)[partial_at(chunk, i)] = owned.count[i];
-        }
-        local_barrier();
-    }
-    for (; local_id() == 0 && chunk < CHUNKS; chunk += (uint)get_num_groups(0))
-        ((__global range_t *)CROWDS)[chunk] = (range_t){0, 0};
-}
-
-#endif

@@ -15,6 +15,10 @@
 /* Whether the warp_ functions without a portable form can be used. */
 #define HAS_WARPS (TF_PTX && GROUP_SIZE >= 32)
 
+/* Whether a whole group should branch around barriers. A compiler for a CPU copies all the code
+ * that follows each such branch. */
+#define SKIPS_BARRIERS TF_PTX
+
 /* True for any buffer, but the compiler cannot tell. Loads that stand alone under it all leave
  * before the first is used; otherwise NVIDIA's compiler waits for some, to save registers. */
 TF_INLINE bool together(const __global char *buffer) { return !TF_PTX || (size_t)buffer != 1; }

@@ -6,13 +6,18 @@
  *                                       are then copied. With CARRIES_VALUES, the place of a pair
  *                                       in CARRIED stands for the coordinate, and its second half,
  *                                       of PAYLOAD_BYTES, is the update
+ *            HOLDS_UPDATES              the accumulator is the update itself
  *            HAS_SRC, WITH_OLD, BLANK   as in plan/scatter.h
- *            STARTED                    the outputs already hold what they do where nothing lands
  *            COUNT_BYTES, WINNER_BYTES  of the optional outputs, or 0
+ * Values     STARTED                    the outputs already hold what they do where nothing lands
  */
 #include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/operator.cl"
 #include "gpu/kernels/slices.cl"
+
+#ifndef HOLDS_UPDATES
+#define HOLDS_UPDATES 0
+#endif
 
 #if TF_KIND == TF_KIND_OWN
 TF_INLINE ulong settled_bits(acc_t acc, index_t count, ulong old, TF_POS *winner,
@@ -35,10 +40,16 @@ TF_INLINE ulong settled_bits(acc_t acc, index_t count, ulong old, TF_POS *winner
 #endif
 
 TF_INLINE ulong load_update(const call_t *call, spot_t spot, index_t w) {
-    return FETCHES ? spot.along : load_element(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES);
+    return FETCHES && !HOLDS_UPDATES
+               ? spot.along
+               : load_element(UPDATES, OFFSET_IN(UPDATES, spot, w), DST_BYTES);
 }
 
 TF_INLINE acc_t acc_of_update(ulong bits, index_t along, const options_t *o) {
+#if HOLDS_UPDATES
+    const acc_t held = {(int)bits};
+    return held;
+#endif
     const TF_VAL x = op_decode(bits, ELEMENT_TYPE);
     const TF_POS position = (TF_POS)along;
     return op_fold(op_identity(o), &x, &position, 1, 1, o);
@@ -63,7 +74,11 @@ TF_INLINE bool is_written(const call_t *call, index_t count) {
 TF_INLINE packet_t fetch(const call_t *call, spot_t key, index_t w, int lanes, acc_t acc,
                          const options_t *o) {
     const spot_t last = {key.batch, (index_t)op_finish(acc, false, o).integer.low};
-#if CARRIES_VALUES
+#if HOLDS_UPDATES
+    packet_t packet = empty_packet();
+    packet_put(&packet, 0, DST_BYTES, (uint)acc.key);
+    return packet;
+#elif CARRIES_VALUES
     packet_t packet = empty_packet();
     packet_put(&packet, 0, DST_BYTES,
                load_bits(CARRIED + ((size_t)last.along * 2 + 1) * PAYLOAD_BYTES, PAYLOAD_BYTES));
@@ -89,8 +104,9 @@ TF_INLINE packet_t load_old(const call_t *call, spot_t key, index_t w, int lanes
 TF_INLINE ulong new_bits(const call_t *call, acc_t acc, index_t count, ulong old, TF_POS *winner,
                          const options_t *o) {
     *winner = -1;
-    /* A branch would cost more than a built-in fold, but an own one must see no empty result. */
-    if (TF_KIND == TF_KIND_OWN && count == 0) return HAS_SRC ? old : BLANK;
+    /* A branch costs more than most folds, but less than a division. An own fold must see no empty
+     * result. */
+    if ((TF_KIND == TF_KIND_OWN || (FLAGS & TF_MEAN)) && count == 0) return HAS_SRC ? old : BLANK;
     const ulong fetched = DST_TYPE == TFOLD_BOOLEAN ? old != 0 : old;
     const ulong reached = FETCHES ? fetched : settled_bits(acc, count, old, winner, o);
     *winner = count > 0 ? *winner : -1;

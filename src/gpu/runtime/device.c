@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/numbers.h"
+#include "gpu/runtime/large_local.h"
 #include "gpu/runtime/loader.h"
 #include "common/float_mode.h"
 #include "gpu/runtime/signals.h"
@@ -175,7 +176,12 @@ tfold_status_t tf_device_open(tf_device_t *device, cl_device_id id, cl_context c
     tfold_status_t status = describe(device, engine);
     if (status == TFOLD_SUCCESS)
         status = context ? adopt_context(context, id) : create_context(device);
-    if (status != TFOLD_SUCCESS) tf_text_free(&device->identity);
+    if (status != TFOLD_SUCCESS) {
+        tf_text_free(&device->identity);
+        return status;
+    }
+    if (engine->caps.ptx) status = tf_try_large_local(device, &engine->caps);
+    if (status != TFOLD_SUCCESS) tf_device_close(device);
     return status;
 }
 

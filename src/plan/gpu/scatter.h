@@ -79,8 +79,10 @@ typedef struct {
     tf_launch_t launch;
     tf_bins_use_t use;
     tf_bins_form_t form;
-    bool started, settles, counts, last_wins;
-    int words, bins, run, batch, items, stretch;
+    bool started, settles, counts, has_tally, last_wins, per_tile;
+    int words, bins, run, batch, items;
+    /* The most shared bins that a work-item can look after. */
+    int most_owned;
     tf_cells_t cells;
     /* Only for lines. */
     bool lines_inner;
@@ -91,21 +93,26 @@ typedef struct {
 typedef enum {
     TF_PARTITION_SPLIT,
     TF_PARTITION_COLUMNS,
-    TF_PARTITION_CHUNKS,
-    TF_PARTITION_MERGE,
-    TF_PARTITION_BUCKETS
+    TF_PARTITION_JOBS,
+    TF_PARTITION_BINS,
+    TF_PARTITION_MERGE
 } tf_partition_step_t;
 
 /* partition_*.cl. */
 typedef struct {
     tf_bins_phase_t bins;
     tf_partition_step_t step;
-    int tile, payload_bytes, pair_room, span, runs, joined;
+    int groups_per_unit, tile, payload_bytes, pair_room, span, runs;
     int64_t tiles, buckets, bucket_cells, pairs, column_length;
     /* The items of a chunk and of a bucket that needs them, and the most chunks that can come. */
     int64_t chunk, crowded, chunks;
-    tf_region_t records, starts, columns, column_sums, first_chunks, crowds;
+    tf_region_t records, starts, columns, column_sums, jobs;
 } tf_partition_phase_t;
+
+#define TF_SPARE_BINS 32
+#define TF_JOB_HELPERS 32
+#define TF_MERGE_SHARES 4
+#define TF_MERGE_TEAM 32
 
 /* scatter_atomics.cl. */
 typedef struct {
@@ -171,12 +178,22 @@ tfold_status_t tf_scatter_settle(tf_plan_t *plan, const tf_cells_t *cells, int64
 /* Adds the report of a bad index, where the indices were checked. */
 tfold_status_t tf_scatter_report(tf_plan_t *plan);
 
-/* Whether the fold has an exact form in atomics, as TF_BINS_SHARED needs. */
+/* What a group with bins may use. */
+typedef struct {
+    int group_size, items;
+    int64_t bytes;
+    /* For `update`: a word for the winner beside its order. */
+    bool last_wins;
+} tf_bins_room_t;
+
+/* For `groups` on each compute unit, which share the work-items of the usual number. */
+tf_bins_room_t tf_bins_room(const tf_plan_t *plan, int groups, bool last_wins);
+/* Whether the fold has a form in atomics that no order changes, as TF_BINS_SHARED needs. */
 bool tf_bins_can_be_shared(const tf_plan_t *plan);
-/* Sets words, counts, items, stretch and group size, and gives the most bins that a group can hold.
- * With 0, it has set `why`. */
+/* Sets all but the number of bins and the launch's groups, and gives the most bins that a group can
+ * hold. */
 int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_bins_use_t use,
-                      tf_reason_t *why);
+                      tf_bins_room_t room);
 /* Makes room for `bins` bins, and sets the run of a phase that settles them. */
 void tf_bins_resize(tf_bins_phase_t *phase, const tf_plan_t *plan, int64_t bins);
 /* Starts the outputs, unless the phase writes them all at the speed of a copy. */
@@ -194,5 +211,7 @@ bool tf_bins_need_counts(const tf_plan_t *plan);
 bool tf_bins_need_short_chains(const tf_plan_t *plan);
 /* Tiles in one group. Each adds to a float accumulator once, so this bounds its error. */
 #define TF_BINS_MAX_TILES 64
+/* Items in one group, as bin_product.cl needs. */
+#define TF_BINS_MAX_ITEMS (1 << 18)
 
 #endif

@@ -1,13 +1,17 @@
 /* What the strategies with accumulators in local memory share. */
 #include "plan/gpu/scatter.h"
 
-/* Bins in the registers of one work-item. */
-#define MAX_OWNED 16
+/* The bins of one work-item, and the registers that it may spend on them. */
+#define MAX_OWNED 32
+#define OWNED_REGISTERS 24
 /* Bins that it stores together. */
 #define MAX_BATCH 8
-/* Items that the digits of bin_words.cl can take. */
+/* Longer runs of shared bins would meet in the banks of local memory. */
+#define MAX_SHARED_RUN 4
+/* Items that the digits of bin_sum.cl can take. */
 #define FLOAT_ITEMS (1 << 13)
-#define INTEGER_ITEMS (1 << 15)
+/* What NVIDIA's driver keeps of the local memory for each group. */
+#define RESERVED_BYTES 1024
 
 bool tf_bins_have_tally(const tf_plan_t *plan) {
     return plan->scatter->op.fold == TF_FOLD_SUM || tf_scatter_needs_counts(plan);
@@ -22,32 +26,42 @@ bool tf_bins_need_short_chains(const tf_plan_t *plan) {
     return plan->scatter->op.fold == TF_FOLD_SUM || plan->scatter->op.own;
 }
 
-/* Sets words and stretch. */
+tf_bins_room_t tf_bins_room(const tf_plan_t *plan, int groups, bool last_wins) {
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const int64_t share =
+        tf_min(plan->caps->large_local_bytes, tuning->bins_unit_bytes) / groups - RESERVED_BYTES;
+    const int items = tuning->bins_group_size * tuning->bins_groups_per_unit;
+    return (tf_bins_room_t){tf_group_size(plan->caps, items / groups), tuning->bins_items,
+                            tf_max(plan->caps->local_bytes, share), last_wins};
+}
+
+/* As bin_words.cl defines them. */
 static void choose_words(tf_bins_phase_t *phase, const tf_plan_t *plan) {
     const tf_op_t *op = &plan->scatter->op;
-    const int tile = phase->launch.group_size * phase->items, acc_words = tf_op_acc_bytes(op) / 4;
-    if (op->fold == TF_FOLD_SUM) {
+    const int acc_words = tf_op_acc_bytes(op) / 4;
+    switch (op->fold) {
+    case TF_FOLD_SUM:
         phase->words = 1 + 2 * acc_words;
-        phase->stretch = 1;
-    } else if (op->fold == TF_FOLD_INTEGER_SUM) {
-        phase->words =
-            (acc_words == 1 ? 1 : (tf_scatter_element_bytes(plan) + 1) / 2) + phase->counts;
-        phase->stretch = (int)tf_min(INTEGER_ITEMS / tile, TF_BINS_MAX_TILES);
-    } else {
-        const bool has_lead = acc_words == 2 || phase->last_wins;
-        phase->words = 1 + has_lead + phase->counts;
-        phase->stretch = has_lead ? 1 : TF_BINS_MAX_TILES;
+        phase->per_tile = true;
+        break;
+    case TF_FOLD_PRODUCT: phase->words = 3; break;
+    case TF_FOLD_INTEGER_SUM: phase->words = (int)tf_min(acc_words, 3) + phase->counts; break;
+    default:
+        phase->per_tile = acc_words == 2 && !phase->last_wins;
+        phase->words = 1 + (phase->per_tile || phase->last_wins) + phase->counts;
     }
 }
 
 bool tf_bins_can_be_shared(const tf_plan_t *plan) {
     const tf_op_t *op = &plan->scatter->op;
+    /* Logarithms are too coarse for f64. */
+    if (op->fold == TF_FOLD_PRODUCT) return plan->caps->f64 && op->element != TFOLD_F64;
     return (op->fold == TF_FOLD_SUM && !op->counted) || op->fold == TF_FOLD_INTEGER_SUM ||
            op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS;
 }
 
 static int64_t start_ordered(tf_bins_phase_t *phase, const tf_plan_t *plan) {
-    const int count_bytes = tf_bins_have_tally(plan) ? tf_scatter_rank_bytes(plan->scatter) : 0;
+    const int count_bytes = phase->has_tally ? tf_scatter_rank_bytes(plan->scatter) : 0;
     phase->form = TF_BINS_ORDERED;
     phase->words = (tf_op_acc_bytes(&plan->scatter->op) + count_bytes) / 4;
     phase->launch.group_size = tf_group_size(plan->caps, 32);
@@ -55,28 +69,26 @@ static int64_t start_ordered(tf_bins_phase_t *phase, const tf_plan_t *plan) {
     return tf_floor_pow2((plan->caps->local_bytes - 256) / 4 / phase->words);
 }
 
-static int64_t most_owned(const tf_bins_phase_t *phase, const tf_plan_t *plan) {
-    return tf_min(plan->caps->local_bytes / 4 / phase->words / phase->launch.group_size,
-                  MAX_OWNED / tf_max(tf_op_acc_bytes(&plan->scatter->op) / 8, 1));
-}
-
 int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_bins_use_t use,
-                      tf_reason_t *why) {
-    const tf_tuning_t *tuning = tf_tuning(plan->caps);
-    *phase =
-        (tf_bins_phase_t){.launch.group_size = tf_group_size(plan->caps, tuning->bins_group_size),
-                          .use = use,
-                          .last_wins = use == TF_BINS_OF_BUCKETS && plan->scatter->fetches};
-    if (!tf_scatter_reads_indices(plan, why)) return 0;
-    phase->counts = tf_bins_need_counts(plan);
-    phase->items = (int)tf_min(tuning->bins_items, FLOAT_ITEMS / phase->launch.group_size);
+                      tf_bins_room_t room) {
+    const bool last_wins = room.last_wins;
+    *phase = (tf_bins_phase_t){.use = use,
+                               .counts = tf_bins_need_counts(plan),
+                               .has_tally = last_wins || tf_bins_have_tally(plan),
+                               .last_wins = last_wins,
+                               .items = (int)tf_min(room.items, FLOAT_ITEMS / room.group_size)};
     if (!tf_bins_can_be_shared(plan)) return start_ordered(phase, plan);
     choose_words(phase, plan);
 
-    const int64_t fits = plan->caps->local_bytes / 4 / phase->words;
-    phase->launch.group_size = (int)tf_min(phase->launch.group_size, tf_floor_pow2(fits));
-    const int64_t capacity = most_owned(phase, plan) * phase->launch.group_size;
-    if (plan->caps->few_builds) phase->bins = (int)capacity;
+    const int64_t fits = tf_max(room.bytes / 4 / phase->words - TF_SPARE_BINS, 1);
+    const int registers = tf_op_acc_bytes(&plan->scatter->op) / 4 + phase->counts;
+    int64_t most = phase->per_tile || plan->caps->few_builds ? MAX_OWNED / 2 : MAX_OWNED;
+    if (phase->per_tile) most = tf_min(most, OWNED_REGISTERS / registers);
+    phase->launch.group_size = (int)tf_min(room.group_size, tf_floor_pow2(fits));
+    phase->most_owned = (int)tf_min(fits / phase->launch.group_size, most);
+    if (phase->most_owned > MAX_BATCH) phase->most_owned -= phase->most_owned % MAX_SHARED_RUN;
+    const int capacity = phase->most_owned * phase->launch.group_size;
+    if (plan->caps->few_builds) phase->bins = capacity;
     return capacity;
 }
 
@@ -135,7 +147,8 @@ void tf_bins_resize(tf_bins_phase_t *phase, const tf_plan_t *plan, int64_t bins)
     int64_t run = tf_min(longest_run(phase, plan, bins), tf_ceil_pow2(owned));
     if (phase->form == TF_BINS_ORDERED) phase->bins = (int)tf_ceil_pow2(bins);
     if (phase->form == TF_BINS_SHARED) {
-        while (run > 1 && tf_round_up(owned, run) > most_owned(phase, plan)) run /= 2;
+        run = tf_min(run, MAX_SHARED_RUN);
+        while (run > 1 && tf_round_up(owned, run) > phase->most_owned) run /= 2;
         phase->bins = (int)tf_max(phase->bins, tf_round_up(owned, run) * group_size);
     }
     phase->run = (int)run;

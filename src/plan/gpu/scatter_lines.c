@@ -48,8 +48,8 @@ tfold_status_t tf_bins_add_lines(tf_plan_t *plan, tf_bins_phase_t *phase) {
     tf_bins_resize(phase, plan, phase->group_lines * problem->targets);
     TF_TRY(tf_bins_start_outputs(plan, phase));
     if (!phase->settles)
-        phase->cells = tf_cells_reserve(plan, chunks * problem->keys * problem->width,
-                                        tf_bins_have_tally(plan));
+        phase->cells =
+            tf_cells_reserve(plan, chunks * problem->keys * problem->width, phase->has_tally);
     TF_TRY(tf_plan_launch(plan, TF_PHASE_BINS, &phase->launch, sizeof *phase, print_bins));
     if (!phase->settles) TF_TRY(tf_scatter_settle(plan, &phase->cells, chunks, phase->started));
     return tf_scatter_report(plan);

@@ -6,10 +6,46 @@
 /* Groups of one warp that stand for one ordinary group. */
 #define ORDERED_GROUPS 16
 
-static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+/* Enough lines to fill a tile, and where they interleave, a cache line. */
+static int64_t lines_wanted(const tf_bins_phase_t *phase, const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    const int64_t capacity = tf_bins_start(phase, plan, TF_BINS_OF_LINES, why);
-    if (capacity == 0) return false;
+    const int64_t lines =
+        tf_max((int64_t)phase->launch.group_size * phase->items / problem->length, 1);
+    return phase->lines_inner &&
+                   problem->entries * problem->width > tf_tuning(plan->caps)->few_updates
+               ? tf_max(lines, 128 / tf_scatter_element_bytes(plan))
+               : lines;
+}
+
+/* Gives the most bins that a group can hold. It has its compute unit to itself only if it would
+ * otherwise hold no line, or use little of each sector. */
+static int64_t start(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wins,
+                     int *groups_per_unit) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    const bool inner = tf_bins_lines_are_inner(problem);
+    const int64_t lines = inner && problem->entries * problem->width > tuning->few_updates
+                              ? tf_min(tuning->wide_slice_bytes / tf_scatter_element_bytes(plan),
+                                       problem->batches * problem->width)
+                              : 1;
+    *groups_per_unit = tuning->bins_groups_per_unit;
+    int64_t capacity = tf_bins_start(phase, plan, TF_BINS_OF_LINES,
+                                     tf_bins_room(plan, *groups_per_unit, last_wins));
+    if (phase->form == TF_BINS_ORDERED) {
+        *groups_per_unit *= ORDERED_GROUPS;
+    } else if (plan->caps->large_local_bytes && capacity / lines < problem->targets) {
+        *groups_per_unit = 1;
+        capacity = tf_bins_start(phase, plan, TF_BINS_OF_LINES, tf_bins_room(plan, 1, last_wins));
+    }
+    phase->lines_inner = inner;
+    return capacity;
+}
+
+static bool shape_as(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wins,
+                     tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    int groups_per_unit;
+    const int64_t capacity = start(phase, plan, last_wins, &groups_per_unit);
     const bool ordered = phase->form == TF_BINS_ORDERED;
     if (problem->targets > capacity)
         return tf_refuse(
@@ -17,18 +53,8 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
             problem->targets, 4 * phase->words, capacity);
     const int64_t lines = problem->batches * problem->width;
     const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
-    const int64_t wanted = (int64_t)plan->caps->compute_units *
-                           tf_tuning(plan->caps)->bins_groups_per_unit *
-                           (ordered ? ORDERED_GROUPS : 1);
-
-    phase->lines_inner = tf_bins_lines_are_inner(problem);
-
-    /* Enough lines to fill a tile, and where they interleave, a cache line. */
-    int64_t group_lines = tf_max(tile / problem->length, 1);
-    if (phase->lines_inner &&
-        problem->entries * problem->width > tf_tuning(plan->caps)->few_updates)
-        group_lines = tf_max(group_lines, 128 / tf_scatter_element_bytes(plan));
-    group_lines = tf_min(group_lines, capacity / problem->targets);
+    const int64_t wanted = (int64_t)plan->caps->compute_units * groups_per_unit;
+    const int64_t group_lines = tf_min(lines_wanted(phase, plan), capacity / problem->targets);
     phase->group_lines = group_lines >= lines ? lines
                          : phase->lines_inner ? tf_floor_pow2(group_lines)
                                               : group_lines;
@@ -39,7 +65,7 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     const int64_t tiles = tf_ceil_div(problem->length, tile_length);
     const int64_t useful = tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
     /* An ordered group adds to a bin once a round, which only a sum minds. */
-    const int64_t most_tiles = !ordered                          ? TF_BINS_MAX_TILES
+    const int64_t most_tiles = !ordered ? tf_min(TF_BINS_MAX_TILES, TF_BINS_MAX_ITEMS / tile)
                                : tf_bins_need_short_chains(plan) ? TF_BINS_MAX_TILES / phase->items
                                                                  : tiles;
     const int64_t chunks =
@@ -49,10 +75,19 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
            tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately", chunks);
 }
 
+/* Where most updates win, it is faster to keep them in the bins than to fetch the winners. */
+static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+    const tf_scatter_t *problem = plan->scatter;
+    return (problem->fetches && tf_scatter_element_bytes(plan) <= 4 &&
+            problem->length <= tf_tuning(plan->caps)->held_updates * problem->targets &&
+            shape_as(phase, plan, true, why) && phase->chunk == problem->length) ||
+           shape_as(phase, plan, false, why);
+}
+
 static bool local_bins_accept(const tf_plan_t *plan, tf_reason_t *why) {
     if (plan->desc->settings.group_size) return tf_refuse(why, "its group size follows the bins");
     tf_bins_phase_t phase;
-    return shape(&phase, plan, why);
+    return tf_scatter_reads_indices(plan, why) && shape(&phase, plan, why);
 }
 
 static bool local_bins_suit(const tf_plan_t *plan, tf_reason_t *why) {
@@ -76,10 +111,7 @@ static tfold_status_t local_bins_build(tf_plan_t *plan) {
     /* An empty part of a tile costs as much as a full one. */
     const int64_t items = tf_ceil_div(phase.chunk * phase.group_lines, phase.launch.group_size);
     if (!plan->caps->few_builds) phase.items = (int)tf_min(phase.items, tf_ceil_pow2(items));
-    /* With more bins for each work-item, one group with all the registers is faster than two. */
-    const int64_t owned =
-        tf_ceil_div(phase.group_lines * plan->scatter->targets, phase.launch.group_size);
-    if (phase.form == TF_BINS_SHARED && owned <= 8)
+    if (phase.form == TF_BINS_SHARED)
         phase.launch.registers = tf_tuning(plan->caps)->bins_registers;
     return tf_bins_add_lines(plan, &phase);
 }

@@ -6,64 +6,75 @@
 
 #include "plan/gpu/scatter.h"
 
-/* Partial results merge in stretches, so that one bucket with all the updates is not left to one
- * group. These limits keep its chain of additions within the accuracy rule. */
-#define JOINED_CHUNKS 128
-#define MAX_CHUNKS (64 * JOINED_CHUNKS)
+/* These limits keep each chain of additions within the accuracy rule. */
+#define MERGE_CHAIN 256
 #define MAX_WINDOWS 64
-/* Up to this many, a bucket reads them sooner than a launch joins them. */
-#define FEW_CHUNKS 16
-/* Runs that one packet describes, and cells that it holds. */
-#define MAX_RUNS (TF_PACKET_BYTES / 2)
+/* Runs that a work-item looks at, and the least that a group takes in partition_runs.cl. */
+#define MAX_RUNS 4
+#define LEAST_GROUP 32
+#define LEAST_ITEMS 4
+/* Cells that a packet holds. */
 #define CELL_UNIT 8
 /* The side of a block of starts: a line of the cache, or what any local memory holds. */
 #define MAX_SPAN 64
 #define MIN_SPAN 16
 
 static void print_partition(const tf_phase_t *base, tf_text_t *text) {
-    static const char *const steps[] = {"split tiles", "turn the table", "bins for chunks",
-                                        "join chunks", "bins for buckets"};
+    static const char *const steps[] = {"split tiles", "turn the table", "list the jobs", "bins",
+                                        "merge chunks"};
     const tf_partition_phase_t *phase = (const tf_partition_phase_t *)base;
     tf_text_printf(text, "%s: %" PRId64 " tiles of %d, %" PRId64 " buckets of %" PRId64 " cells",
                    steps[phase->step], phase->tiles, phase->tile, phase->buckets,
                    phase->bucket_cells);
-    if (phase->step == TF_PARTITION_CHUNKS)
+    if (phase->step == TF_PARTITION_JOBS)
         tf_text_printf(text, ", chunks of %" PRId64, phase->chunk);
     tf_launch_print(&phase->bins.launch, text);
 }
 
-/* Local memory, less the room of group_sums.cl and the small parts of partition_runs.cl. */
-static int64_t local_room(const tf_plan_t *plan, int group_size) {
-    const int rank_bytes = tf_scatter_rank_bytes(plan->scatter);
-    return plan->caps->local_bytes - (int64_t)rank_bytes * (2 * group_size + 64);
+/* Local memory, less the room of group_sums.cl. */
+static tf_bins_room_t room_of(const tf_partition_phase_t *phase, const tf_plan_t *plan) {
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    tf_bins_room_t room = tf_bins_room(plan, phase->groups_per_unit, plan->scatter->fetches);
+    const int64_t sums = plan->caps->ptx && tf_scatter_rank_bytes(plan->scatter) == 4
+                             ? 32
+                             : room.group_size + room.group_size / 16;
+    room.items = tuning->partition_items;
+    room.bytes -= 2 * sums * tf_scatter_rank_bytes(plan->scatter) + 96;
+    return room;
 }
 
-static bool shape_tiles(tf_partition_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+/* Gives the most cells in a bucket, or 0. */
+static int64_t shape_tiles(tf_partition_phase_t *phase, const tf_plan_t *plan) {
     const tf_scatter_t *problem = plan->scatter;
-    tf_bins_phase_t *bins = &phase->bins;
-    const int group_size = bins->launch.group_size;
-    phase->payload_bytes = (int)tf_max(tf_scatter_element_bytes(plan), problem->fetches ? 4 : 2);
-    const int64_t fits = local_room(plan, group_size) / 2 / phase->payload_bytes / group_size;
+    tf_bins_room_t room = room_of(phase, plan);
+    const int payload_bytes = (int)tf_max(tf_scatter_element_bytes(plan), problem->fetches ? 4 : 2);
+    const int64_t fits = room.bytes / 2 / payload_bytes / room.group_size;
+    if (fits < LEAST_ITEMS || room.group_size < LEAST_GROUP) return 0;
+    room.items = (int)tf_min(room.items, tf_floor_pow2(fits));
+    /* The lists of partition_runs.cl. */
+    room.bytes -= room.group_size * (4 * MAX_RUNS + room.items / 3 + 1);
+    const int64_t capacity = tf_bins_start(&phase->bins, plan, TF_BINS_OF_BUCKETS, room);
+    phase->payload_bytes = payload_bytes;
     phase->span = plan->caps->local_bytes >= (int64_t)4 * MAX_SPAN * MAX_SPAN ? MAX_SPAN : MIN_SPAN;
-    if (fits < 1 || group_size < 4 || plan->caps->local_bytes < (int64_t)4 * MIN_SPAN * MIN_SPAN)
-        return tf_refuse(why, "local memory holds no tile");
-    bins->items = (int)tf_min(bins->items, tf_floor_pow2(fits));
-    phase->tile = bins->items * group_size;
+    phase->tile = phase->bins.items * room.group_size;
     phase->tiles = tf_ceil_div(problem->entries * problem->width, phase->tile);
-    return phase->tiles <= (int64_t)MAX_WINDOWS * MAX_RUNS * group_size ||
-           tf_refuse(why, "%" PRId64 " tiles are too many to merge accurately", phase->tiles);
+    return phase->bins.launch.group_size == room.group_size ? capacity : 0;
 }
 
 /* The groups with bins that run at once. */
-static int64_t wave_of(const tf_plan_t *plan) {
-    return (int64_t)plan->caps->compute_units * tf_tuning(plan->caps)->bins_groups_per_unit;
+static int64_t wave_of(const tf_partition_phase_t *phase, const tf_plan_t *plan) {
+    return (int64_t)plan->caps->compute_units * phase->groups_per_unit;
+}
+
+static int64_t largest_job(const tf_partition_phase_t *phase) {
+    return tf_min(TF_BINS_MAX_ITEMS, (int64_t)TF_BINS_MAX_TILES * phase->tile);
 }
 
 /* As many buckets as fill the device once, or a whole number of times. */
 static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, int64_t capacity,
                           tf_reason_t *why) {
     const int64_t cells = plan->scatter->keys * plan->scatter->width;
-    const int64_t wave = wave_of(plan);
+    const int64_t wave = wave_of(phase, plan);
     const int64_t least = tf_ceil_div(cells, capacity);
     const int64_t wanted = least < 4 * wave ? tf_round_up(least, wave) : least;
     phase->bucket_cells = tf_min(tf_round_up(tf_ceil_div(cells, wanted), CELL_UNIT), capacity);
@@ -73,7 +84,7 @@ static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, in
 
     const int group_size = phase->bins.launch.group_size;
     const int64_t most =
-        tf_min(local_room(plan, group_size) / 4, (int64_t)3 * phase->tile + unit) / unit * unit;
+        tf_min(room_of(phase, plan).bytes / 4, (int64_t)3 * phase->tile + unit) / unit * unit;
     const int64_t free_room = (int64_t)phase->tile * phase->payload_bytes / 2;
     phase->pair_room =
         (int)(phase->pairs <= free_room && !plan->caps->few_builds ? free_room : most);
@@ -87,32 +98,45 @@ static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, in
                      phase->buckets);
 }
 
-static bool shape_chunks(tf_partition_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
+static int small_group(const tf_partition_phase_t *phase) {
+    return (int)tf_min(phase->bins.launch.group_size, (int64_t)4 * phase->span);
+}
+
+static bool shape_jobs(tf_partition_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
     const int64_t items = plan->scatter->entries * plan->scatter->width;
     const int64_t usual = items / phase->buckets;
-    phase->chunk = phase->tile *
-                   tf_clamp(tf_ceil_div(phase->tiles, 2 * wave_of(plan)), 2, TF_BINS_MAX_TILES / 2);
-    phase->crowded = tf_max(tf_min(usual + usual / 4, (int64_t)TF_BINS_MAX_TILES * phase->tile),
-                            2 * phase->chunk);
-    phase->chunks = items > phase->crowded
-                        ? items / phase->chunk + tf_min(items / phase->crowded, phase->buckets)
-                        : 0;
-    phase->joined = phase->chunks > FEW_CHUNKS ? JOINED_CHUNKS : 1;
-    return phase->chunks <= MAX_CHUNKS ||
-           tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately", phase->chunks);
+    const int64_t share = items / wave_of(phase, plan) / tf_tuning(plan->caps)->chunk_waves;
+    /* A chunk has from 3/4 to 5/4 of its size, and may run over by a tile. */
+    phase->chunk = tf_clamp(share, (int64_t)2 * phase->tile, largest_job(phase) / 2) & ~1;
+    phase->crowded =
+        tf_clamp(usual + usual / 4, phase->chunk + phase->chunk / 2, largest_job(phase));
+    phase->chunks =
+        items > phase->crowded
+            ? items / phase->chunk + tf_min(items / phase->crowded, phase->buckets) / 2 + 1
+            : 0;
+    return (phase->tiles <= (int64_t)MAX_WINDOWS * MAX_RUNS * phase->bins.launch.group_size &&
+            phase->chunks < (int64_t)TF_MERGE_TEAM * MERGE_CHAIN) ||
+           tf_refuse(why, "%" PRId64 " tiles are too many to merge accurately", phase->tiles);
 }
 
 static bool shape(tf_partition_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
-    const tf_scatter_t *problem = plan->scatter;
     *phase = (tf_partition_phase_t){0};
-    const int64_t capacity = tf_bins_start(&phase->bins, plan, TF_BINS_OF_BUCKETS, why);
-    if (capacity == 0) return false;
+    if (!tf_scatter_reads_indices(plan, why)) return false;
     if (!tf_bins_can_be_shared(plan))
         return tf_refuse(why, "the fold `%s` has no exact form in atomics",
-                         tf_fold_name(problem->op.fold));
+                         tf_fold_name(plan->scatter->op.fold));
     if (!plan->caps->atomics32) return tf_refuse(why, "the device has no atomics of 32 bits");
-    return shape_tiles(phase, plan, why) && shape_buckets(phase, plan, capacity, why) &&
-           shape_chunks(phase, plan, why);
+    phase->groups_per_unit = tf_tuning(plan->caps)->bins_groups_per_unit;
+    int64_t capacity = shape_tiles(phase, plan);
+    /* Buckets of twice the size pay where the runs would be short. */
+    const int64_t cells = plan->scatter->keys * plan->scatter->width;
+    if (plan->caps->large_local_bytes &&
+        cells > capacity * phase->tile / tf_tuning(plan->caps)->least_run) {
+        phase->groups_per_unit = 1;
+        capacity = shape_tiles(phase, plan);
+    }
+    if (capacity == 0) return tf_refuse(why, "a group holds no tile");
+    return shape_buckets(phase, plan, capacity, why) && shape_jobs(phase, plan, why);
 }
 
 static bool partition_accepts(const tf_plan_t *plan, tf_reason_t *why) {
@@ -129,25 +153,22 @@ static bool partition_suits(const tf_plan_t *plan, tf_reason_t *why) {
 
 static void reserve_tables(tf_partition_phase_t *phase, tf_plan_t *plan) {
     phase->column_length = tf_round_up(phase->tiles, phase->span);
-    phase->records =
-        tf_plan_region(plan, phase->tiles * phase->tile, (int64_t)2 * phase->payload_bytes);
+    phase->records = tf_plan_region(plan, phase->tiles * phase->tile + TF_SPARE_BINS,
+                                    (int64_t)2 * phase->payload_bytes);
     phase->starts = tf_plan_region(plan, phase->tiles * phase->pairs, 4);
     phase->columns = tf_plan_region(plan, phase->column_length * phase->pairs, 4);
-    phase->column_sums = tf_plan_region(plan, 2 * phase->pairs, 4);
-    phase->first_chunks = tf_plan_region(plan, phase->buckets, 4);
-    phase->crowds =
-        tf_plan_region(plan, phase->chunks, (int64_t)2 * tf_scatter_rank_bytes(plan->scatter));
+    phase->column_sums = tf_plan_region(plan, 2 * phase->pairs + 1, 4);
+    phase->jobs = tf_plan_region(plan, phase->chunks, TF_PACKET_BYTES);
     phase->bins.cells =
-        tf_cells_reserve(plan, phase->chunks * phase->bins.bins, tf_bins_have_tally(plan));
+        tf_cells_reserve(plan, phase->chunks * phase->bucket_cells, phase->bins.has_tally);
 }
 
 static tfold_status_t add_step(tf_plan_t *plan, tf_partition_phase_t phase,
                                tf_partition_step_t step, int64_t groups, int group_size) {
     if (groups == 0) return TFOLD_SUCCESS;
     phase.step = step;
-    phase.bins.settles = step == TF_PARTITION_BUCKETS;
     phase.bins.launch = (tf_launch_t){.groups = groups, .group_size = group_size};
-    if (step != TF_PARTITION_COLUMNS && step != TF_PARTITION_MERGE)
+    if (step == TF_PARTITION_SPLIT || step == TF_PARTITION_BINS)
         phase.bins.launch.registers = tf_tuning(plan->caps)->bins_registers;
     return tf_plan_launch(plan, TF_PHASE_PARTITION, &phase.bins.launch, sizeof phase,
                           print_partition);
@@ -162,14 +183,15 @@ static tfold_status_t partition_build(tf_plan_t *plan) {
     reserve_tables(&phase, plan);
 
     const int large = phase.bins.launch.group_size;
-    const int small = (int)tf_min(large, (int64_t)4 * phase.span);
+    const int small = small_group(&phase);
     const int64_t blocks = phase.column_length / phase.span * (2 * phase.pairs / phase.span);
     TF_TRY(add_step(plan, phase, TF_PARTITION_SPLIT, phase.tiles, large));
     TF_TRY(add_step(plan, phase, TF_PARTITION_COLUMNS, blocks, small));
-    TF_TRY(add_step(plan, phase, TF_PARTITION_CHUNKS, tf_min(phase.chunks, wave_of(plan)), large));
-    TF_TRY(add_step(plan, phase, TF_PARTITION_MERGE, phase.joined > 1 ? phase.chunks : 0, small));
+    TF_TRY(add_step(plan, phase, TF_PARTITION_JOBS,
+                    tf_ceil_div(phase.buckets * TF_JOB_HELPERS, small), small));
     TF_TRY(tf_bins_start_outputs(plan, &phase.bins));
-    TF_TRY(add_step(plan, phase, TF_PARTITION_BUCKETS, phase.buckets, large));
+    TF_TRY(add_step(plan, phase, TF_PARTITION_BINS, phase.buckets + phase.chunks, large));
+    TF_TRY(add_step(plan, phase, TF_PARTITION_MERGE, phase.chunks * TF_MERGE_SHARES, small));
     return tf_scatter_report(plan);
 }
 

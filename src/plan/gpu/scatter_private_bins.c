@@ -47,6 +47,7 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
     *phase = (tf_bins_phase_t){.form = TF_BINS_PRIVATE,
                                .counts = tf_bins_need_counts(plan),
+                               .has_tally = tf_bins_have_tally(plan),
                                .words = tf_op_acc_bytes(&problem->op) / 4};
     if (!tf_scatter_reads_indices(plan, why)) return false;
     const int64_t room = tf_min(tf_ceil_pow2(problem->targets), tf_round_up(problem->targets, 16));
@@ -87,11 +88,13 @@ static bool private_bins_suit(const tf_plan_t *plan, tf_reason_t *why) {
     if (plan->caps->few_builds || problem->entries * problem->width <= tuning->few_updates)
         return tf_refuse(why, "it would cost more builds than it saves time");
     const int64_t lines = problem->batches * problem->width;
-    /* Shared bins cost about as much as an index takes to arrive. Over interleaved lines, `update`
-     * takes from 0.6 to 2.9 times as long in them. */
-    const bool gains =
-        problem->width > 1 || problem->targets <= tuning->private_targets ||
-        (tf_bins_lines_are_inner(problem) && (!tf_bins_can_be_shared(plan) || problem->fetches));
+    /* Shared bins cost about as much as an index takes to arrive, and half that for `update`. Over
+     * interleaved lines, products take up to 1.8 times as long in them. */
+    const bool has_few_targets =
+        problem->length > 1 && problem->targets <= tuning->private_targets / (1 + problem->fetches);
+    const bool gains = problem->width > 1 || has_few_targets ||
+                       (tf_bins_lines_are_inner(problem) &&
+                        (!tf_bins_can_be_shared(plan) || problem->op.fold == TF_FOLD_PRODUCT));
     if (lines < MAX_TEAM || !gains)
         return tf_refuse(
             why, "%" PRId64 " lines of %" PRId64 " targets are served as well by one set of bins",

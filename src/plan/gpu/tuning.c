@@ -7,8 +7,9 @@ static const tf_tuning_t nvidia = {
     .group_size = 256,
     .long_row_group_size = 512,
     .bins_group_size = 512,
-    /* Up to 2% faster than 128, since a group waits for its longest key. */
-    .gather_group_size = 64,
+    /* Groups of 64 start too slowly where most keys are empty, and those of 256 wait for their
+     * longest key. */
+    .gather_group_size = 128,
     /* Finer splits gained nothing. */
     .items_per_unit = 1024,
     .column_items_per_unit = 768,
@@ -36,12 +37,20 @@ static const tf_tuning_t nvidia = {
 
     .sort_items = 16,
     .bins_items = 8,
+    .partition_items = 16,
+    /* That leaves 60 KiB of first-level cache, in which loads land. With 28, short runs of records
+     * take 1.3x as long. */
+    .bins_unit_bytes = 196 << 10,
+    /* Between 2 and 5, either choice is up to a tenth faster. */
+    .least_run = 3,
+    /* With as many updates as targets, holding is 2.3x as fast. */
+    .held_updates = 4,
+    .chunk_waves = 3,
     .sort_groups_per_unit = 6,
     .bins_groups_per_unit = 2,
     .private_group_size = 128,
     .private_updates = 8,
-    /* Products into 256 targets take 2.4x as long as in ordered bins, and means into one half as
-     * long as in shared bins. */
+    /* Products into 256 targets take twice as long as in shared bins, and sums into two half. */
     .private_targets = 32,
     .private_items = 4,
     .gather_unroll = 4,
@@ -49,13 +58,13 @@ static const tf_tuning_t nvidia = {
     .lane_bytes = 64,
     /* One sector of memory. */
     .wide_slice_bytes = 32,
-    /* With 2, bins take 1.6x as long as a partition. */
-    .least_line_bytes = 8,
+    /* With 8, bins take 1.3x to 2x as long as a partition. */
+    .least_line_bytes = 16,
     .few_updates = 1 << 18,
     .walkers_per_unit = 128,
     .nearby_entries = 16,
-    /* Slices of 7 take twice as long as sorted. */
-    .partition_width = 3,
+    /* Slices of 6 take 0.6x to 0.9x as long as sorted, and those of 8 up to 1.2x. */
+    .partition_width = 6,
     /* Claims and the sort both still lose at this density. */
     .keys_per_entry = 24,
 };
@@ -81,6 +90,9 @@ static const tf_tuning_t unknown = {
     .gather_group_size = 128,
     .sort_items = 4,
     .bins_items = 8,
+    .partition_items = 8,
+    .held_updates = 4,
+    .chunk_waves = 3,
     .sort_groups_per_unit = 6,
     .bins_groups_per_unit = 4,
     .private_group_size = 128,

@@ -34,8 +34,16 @@ typedef struct {
     /* From this size on, a kernel may be one that serves few other sizes. */
     int specialised_bytes;
 
-    /* Scatters. Entries for each work-item in a tile of the sort and of the bins. */
-    int sort_items, bins_items;
+    /* Scatters. Entries for each work-item in a tile of the sort, the bins and a partition. */
+    int sort_items, bins_items, partition_items;
+    /* Of large local memory, for all the groups of a compute unit. */
+    int bins_unit_bytes;
+    /* With fewer records than this in a run, a partition's groups each take a compute unit. */
+    int least_run;
+    /* Up to this many updates for each target, bins hold the last one in place of its number. */
+    int held_updates;
+    /* The chunks of a partition, in waves of groups, if all its buckets are cut. */
+    int chunk_waves;
     int sort_groups_per_unit, bins_groups_per_unit;
     /* Private bins: work-items in a group, updates that each should have, and that it loads
      * together. */
