@@ -46,6 +46,7 @@ static const struct {
 #if TESTS_HAVE_OPENCL
     {"blob_processes", add_blob_processes, OPENCL},
     {"interop", add_interop, OPENCL},
+    {"in_place", add_in_place, OPENCL},
     {"changing_shapes", add_changing_shapes, OPENCL},
     {"bin_limits", add_bin_limits, OPENCL},
     {"kernel_paths", add_kernel_paths, OPENCL},

@@ -42,7 +42,8 @@ enum {
 #define TF_KIND_LOGSUMEXP 11
 #define TF_KIND_BYTE_ARG 12
 #define TF_KIND_BYTE_MOMENTS 13
-#define TF_KIND_OWN 14
+#define TF_KIND_NARROW_PRODUCT 14
+#define TF_KIND_OWN 15
 
 /* Words of an accumulator in a partial result. */
 #define TF_RECORD_WORDS 5

@@ -28,16 +28,22 @@ void tf_emit_lines(tf_kernel_t *k, const tf_plan_t *plan, const tf_bins_phase_t 
     /* For a single line, the inner form has the less arithmetic. */
     tf_emit_constant(k, "LINES_INNER", phase->lines_inner || phase->group_lines == 1);
     tf_emit_extent(k, "GROUP_LINES", phase->group_lines);
+    tf_emit_extent(k, "RANGES", phase->ranges);
+    tf_emit_divisor(k, "RANGE", phase->range);
     tf_emit_extent(k, "LINE_BLOCKS", phase->line_blocks);
     if (phase->form == TF_BINS_PRIVATE) tf_emit_extent(k, "TEAM", phase->team);
 }
 
 static void emit_split(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition_phase_t *phase) {
-    tf_emit_constant(k, "UPDATE_BYTES", tf_emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES));
-    tf_emit_extent(k, "SLICE", plan->scatter->width);
-    tf_emit_constant(k, "FETCHES", plan->scatter->fetches);
-    tf_emit_constant(k, "DROPS_LOSERS", plan->scatter->fetches && !phase->bins.counts);
-    tf_emit_constant(k, "ITEMS", phase->bins.items);
+    if (phase->joins) {
+        tf_emit_updates(k, plan, false);
+    } else {
+        tf_emit_tensor(k, plan, "UPDATES", TFOLD_ARG_UPDATES);
+        tf_emit_extent(k, "SLICE", plan->scatter->width);
+        tf_emit_constant(k, "FETCHES", plan->scatter->fetches);
+    }
+    tf_emit_constant(k, "JOINS", phase->joins);
+    tf_emit_constant(k, "UPDATE_BYTES", tf_scatter_element_bytes(plan));
     tf_emit_constant(k, "PAIR_ROOM", phase->pair_room);
     /* Shares of an odd length meet in no bank. */
     tf_emit_value(k, "PAIR_SHARE", tf_ceil_div(phase->pairs, k->group_size) | 1);
@@ -61,6 +67,8 @@ void tf_emit_partition(tf_kernel_t *k, const tf_plan_t *plan, const tf_partition
         return;
     }
     tf_emit_constant(k, "TILE", phase->tile);
+    tf_emit_constant(k, "EACH", phase->tile / k->group_size);
+    tf_emit_constant(k, "WIDTH", phase->width);
     tf_emit_region(k, "RECORDS", phase->records);
     tf_emit_carried(k, true, phase->records, phase->payload_bytes);
     tf_emit_divisor(k, "BUCKET_CELLS", phase->bucket_cells);

@@ -36,9 +36,10 @@ static const row_t rows[TFOLD_ALG_COUNT] = {
 
 const char *tf_fold_name(tf_fold_t fold) {
     static const char *const names[] = {
-        "sum",          "integer_sum", "product", "integer_product", "extreme",   "arg",
-        "bits",         "squares",     "powers",  "moments",         "logsumexp", "byte_arg",
-        "byte_moments", "own",         "tuple"};
+        "sum",       "integer_sum", "product",      "integer_product", "extreme",
+        "arg",       "bits",        "squares",      "powers",          "moments",
+        "logsumexp", "byte_arg",    "byte_moments", "narrow_product",  "own",
+        "tuple"};
     return names[fold];
 }
 
@@ -97,21 +98,13 @@ static tfold_data_type_t real_type(const tf_descriptor_t *desc, const tf_op_t *o
     return has_f64 && (as_integers ? rounds_twice : wide_in) ? TFOLD_F64 : TFOLD_F32;
 }
 
-/* A GPU multiplies floats far faster. While the product fits the elements' type it is exact, beyond
- * that it saturates all the same, and the NaN of 0 times infinity stores 0. */
-static bool multiplies_as_floats(const tf_op_t *op, const tf_descriptor_t *desc,
-                                 const tf_caps_t *caps) {
-    return !caps->native && desc->kind == TFOLD_PRIMITIVE_SCATTER && !(op->flags & TF_WRAP) &&
-           tf_type_bits(op->element) <= (caps->f64 ? 32 : 16);
-}
-
 /* Gives whether the fold takes integer elements as they are. */
-static bool refine_for_integers(tf_op_t *op, bool exact_product) {
+static bool refine_for_integers(tf_op_t *op, bool integer_result) {
     if (op->flags & TF_NORM) return false;
     if (op->flags & TF_TRUTH) op->element = unsigned_like(op->element);
     if (tf_type_bits(op->element) <= 16) op->flags |= TF_NARROW;
     if (op->fold == TF_FOLD_SUM) op->fold = TF_FOLD_INTEGER_SUM;
-    if (op->fold == TF_FOLD_PRODUCT && exact_product) op->fold = TF_FOLD_INTEGER_PRODUCT;
+    if (op->fold == TF_FOLD_PRODUCT && integer_result) op->fold = TF_FOLD_INTEGER_PRODUCT;
 
     if (op->fold == TF_FOLD_BITS) {
         const uint64_t ones = tf_integer_max(op->element) | (uint64_t)tf_integer_min(op->element);
@@ -175,8 +168,7 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     if (tf_alg_is_norm(desc->alg)) choose_norm(op, desc);
 
     const bool integer_result = !tf_type_is_float(dst) && desc->settings.post_op_count == 0;
-    const bool as_integers =
-        !floats && refine_for_integers(op, integer_result && !multiplies_as_floats(op, desc, caps));
+    const bool as_integers = !floats && refine_for_integers(op, integer_result);
     op->second_exact = as_integers;
     op->exact =
         integer_result && (as_integers || (op->flags & TF_TRUTH) || tf_alg_is_arg(desc->alg));
@@ -191,7 +183,10 @@ void tf_op_init(tf_op_t *op, const tf_descriptor_t *desc, int64_t count, const t
     const bool keeps_digits =
         !floats && op->fold == TF_FOLD_MOMENTS && tf_type_bits(element) >= tf_type_bits(op->real);
     op->value = as_integers || compares || keeps_digits ? widened(op->element) : op->real;
-    if (!caps->native) refine_for_bytes(op, desc, count);
+    if (caps->native) return;
+    refine_for_bytes(op, desc, count);
+    if (scatter && op->fold == TF_FOLD_INTEGER_PRODUCT && tf_type_bits(dst) <= 32)
+        op->fold = TF_FOLD_NARROW_PRODUCT;
 }
 
 int tf_op_acc_bytes(const tf_op_t *op) {
@@ -201,6 +196,7 @@ int tf_op_acc_bytes(const tf_op_t *op) {
     case TF_FOLD_INTEGER_SUM: return op->sum_bits / 8;
     case TF_FOLD_PRODUCT: return real;
     case TF_FOLD_INTEGER_PRODUCT: return 16;
+    case TF_FOLD_NARROW_PRODUCT: return 8;
     case TF_FOLD_EXTREME:
     case TF_FOLD_BYTE_ARG:
     case TF_FOLD_BITS: return value;
@@ -216,7 +212,8 @@ int tf_op_acc_bytes(const tf_op_t *op) {
 bool tf_op_is_order_free(const tf_op_t *op) {
     return op->fold == TF_FOLD_INTEGER_SUM || op->fold == TF_FOLD_INTEGER_PRODUCT ||
            op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_ARG || op->fold == TF_FOLD_BITS ||
-           op->fold == TF_FOLD_BYTE_ARG || op->fold == TF_FOLD_BYTE_MOMENTS;
+           op->fold == TF_FOLD_BYTE_ARG || op->fold == TF_FOLD_BYTE_MOMENTS ||
+           op->fold == TF_FOLD_NARROW_PRODUCT;
 }
 
 bool tf_op_ignores_zeros(const tf_op_t *op) {

@@ -22,6 +22,8 @@ typedef enum {
     /* On OpenCL, where a byte leaves time for about five instructions. */
     TF_FOLD_BYTE_ARG,
     TF_FOLD_BYTE_MOMENTS,
+    /* On OpenCL, where 64-bit products are slow. */
+    TF_FOLD_NARROW_PRODUCT,
     /* A user's fold, and the folds of several parts together. These have no file. */
     TF_FOLD_OWN,
     TF_FOLD_TUPLE,

@@ -31,6 +31,6 @@ if(NOT TFOLD_SANITIZE)
                 OMP_NUM_THREADS=1)
 endif()
 if(TFOLD_WITH_OPENCL)
-  tfold_add_suites(ocl SUITES ${suites} blob_processes interop changing_shapes
+  tfold_add_suites(ocl SUITES ${suites} blob_processes interop in_place changing_shapes
                    ENVIRONMENT ${opencl} ${unoptimised} TFOLD_TEST_CALLS=4000)
 endif()

@@ -1,9 +1,13 @@
 /* Stand-ins for OpenCL's functions. A release cannot fail; it is only counted. */
 
+#include <string.h>
+
 #include "gpu/runtime/loader.h"
 #include "embedding/faults.h"
 
 static tf_cl_functions_t real;
+/* For the trial of large local memory, a failed build is an answer. */
+static bool building_a_trial;
 
 /* The call's result, or an error in its place. */
 #define UNLESS_FAULT(name, ...)                                                                    \
@@ -76,6 +80,7 @@ static cl_mem CreateBuffer(cl_context context, cl_mem_flags flags, size_t size, 
 
 static cl_program CreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
                                           const size_t *sizes, cl_int *error) {
+    building_a_trial = strstr(texts[0], "try_large_local");
     return MADE(CreateProgramWithSource, context, count, texts, sizes);
 }
 
@@ -92,7 +97,8 @@ static cl_kernel CreateKernel(cl_program program, const char *kernel, cl_int *er
 
 static cl_int BuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
                            const char *options, void (*notify)(cl_program, void *), void *data) {
-    if (fault_strikes("clBuildProgram")) return CL_BUILD_PROGRAM_FAILURE;
+    if (fault_strikes("clBuildProgram"))
+        return building_a_trial ? CL_OUT_OF_HOST_MEMORY : CL_BUILD_PROGRAM_FAILURE;
     return real.BuildProgram(program, count, devices, options, notify, data);
 }
 

@@ -57,7 +57,7 @@ END_TEST
 /* The bins outgrow local memory and shrink again, and one stream's scratchpad serves them all. */
 START_TEST(each_size_of_a_mean_is_planned_anew) {
     static const int sizes[][3] = {{1, 1, 1},      {50, 900, 3}, {20000, 30000, 1}, {7, 40000, 2},
-                                   {6000, 300, 9}, {50, 1, 40},  {90000, 50, 1},    {51, 901, 3}};
+                                   {6000, 300, 9}, {50, 1, 40},  {900000, 50, 1},   {51, 901, 3}};
     tfold_engine_t *engine = engine_of_few_builds();
     tfold_stream_t *stream;
     bd_report_t report, first;

@@ -20,7 +20,8 @@ static const tf_caps_t devices[DEVICE_COUNT] = {
                .atomics64 = true,
                .compute_units = 132,
                .max_group_size = 1024,
-               .local_bytes = 228 * (int64_t)KIB},
+               .local_bytes = 48 * (int64_t)KIB,
+               .large_local_bytes = 227 * (int64_t)KIB},
     [TYPICAL] = {.f64 = true,
                  .atomics32 = true,
                  .atomics64 = true,
@@ -84,9 +85,12 @@ static int64_t local_bytes_of(const tf_plan_t *plan, const tf_phase_t *phase) {
     }
     if (phase->kind == TF_PHASE_PARTITION) {
         const tf_partition_phase_t *partition = (const tf_partition_phase_t *)phase;
-        return tf_max(tf_max((int64_t)2 * partition->tile * partition->payload_bytes,
-                             (int64_t)4 * partition->pair_room),
-                      (int64_t)4 * partition->bins.bins * partition->bins.words);
+        return tf_max(
+            tf_max((int64_t)(1 + partition->width) * partition->tile * partition->payload_bytes,
+                   (int64_t)4 * partition->pair_room),
+            4 * ((partition->bins.bins + TF_SPARE_BINS) * (int64_t)partition->bins.words +
+                 partition->runs * partition->tile / (partition->bins.items / partition->width)) +
+                partition->tile / 4);
     }
     if (phase->kind == TF_PHASE_SORT) return (int64_t)((const tf_sort_phase_t *)phase)->digits * 4;
     return 0;
@@ -111,7 +115,8 @@ static void check_phase(const planning_t *planning, const tf_phase_t *phase) {
     ck_assert_msg(kernel.group_size >= 1 && kernel.group_size <= plan->caps->max_group_size,
                   "%s: %s has groups of %d", line, kernel.name, kernel.group_size);
     if (phase->kind == TF_PHASE_FILL) return;
-    ck_assert_msg(local_bytes_of(plan, phase) <= plan->caps->local_bytes,
+    ck_assert_msg(local_bytes_of(plan, phase) <=
+                      tf_max(plan->caps->local_bytes, plan->caps->large_local_bytes),
                   "%s: %s exceeds local memory", line, kernel.name);
     ck_assert_msg(plan->caps->atomics32 || !merges_by_atomics(phase), "%s: %s needs atomics", line,
                   kernel.name);

@@ -11,10 +11,11 @@ static const struct {
     /* Crowded buckets, runs that fill a tile, and bad indices. */
     {"--impl=partition --indices=same --alg=mean --data=random", 1, 1},
     {"--impl=partition --indices=zipf --data=special", 2, 3},
-    {"--impl=partition --indices=sorted --alg=update --dt=f16", 1, 1},
+    {"--impl=partition --indices=sorted --alg=update --dt=f16", 1, 2},
     {"--impl=partition --indices=wild --alg=max --dt=f64 --inplace=true", 9, 1},
     {"--impl=partition --indices=zipf --dt=s64 --data=random --outputs=count --init=exclude", 3, 1},
     {"--impl=partition --indices=sorted --alg=mul --data=special", 4, 1},
+    {"--impl=partition --indices=zipf --alg=mul --dt=s32 --data=random", 8, 1},
     /* Crowded keys, with ranges and without. */
     {"--impl=sort_gather --indices=zipf --dt=bf16 --data=random", 0, 5},
     {"--impl=sort_gather --indices=same --alg=max --outputs=winner", 80, 2},

@@ -42,6 +42,7 @@ void add_blob_processes(TCase *tests);
 void add_verbose(TCase *tests);
 void add_host_state(TCase *tests);
 void add_interop(TCase *tests);
+void add_in_place(TCase *tests);
 void add_changing_shapes(TCase *tests);
 
 #endif

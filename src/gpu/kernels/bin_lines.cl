@@ -1,25 +1,27 @@
 /* Which updates a group with local bins takes, and which element of dst each bin stands for.
  *
  * A line is one element of the slice in one batch. The group takes CHUNK updates of GROUP_LINES
- * lines as its items, with a bin for each target of each. LINES_INNER says that neighbouring lines,
- * not neighbouring updates, are close in memory.
+ * lines as its items, with a bin for RANGE targets of each. Neighbouring groups read the same
+ * updates for each of the RANGES, which the cache then serves; they then have one line. LINES_INNER
+ * says that neighbouring lines, not neighbouring updates, are close in memory.
  */
 #include "gpu/kernels/indices.cl"
 #include "gpu/kernels/updates.cl"
 
 typedef struct {
-    index_t items, chunk, first_line, first_along;
+    index_t items, chunk, first_line, first_along, first_target;
     /* The items before this all exist. */
     index_t whole_items;
 } share_t;
 
 TF_INLINE share_t share_of(const call_t *call) {
-    const index_t chunk = BY_LINE_BLOCKS(group_id()), block = group_id() - chunk * LINE_BLOCKS;
+    const index_t reader = BY_RANGES(group_id()), range = group_id() - reader * RANGES;
+    const index_t chunk = BY_LINE_BLOCKS(reader), block = reader - chunk * LINE_BLOCKS;
     const index_t updates = LINES_INNER ? min((index_t)CHUNK, LENGTH - chunk * CHUNK) : CHUNK;
     const bool whole =
         (block + 1) * GROUP_LINES <= BATCHES * SLICE && chunk * CHUNK + updates <= LENGTH;
-    const share_t share = {updates * GROUP_LINES, chunk, block * GROUP_LINES, chunk * CHUNK,
-                           whole ? updates * GROUP_LINES : 0};
+    const share_t share = {updates * GROUP_LINES, chunk,         block * GROUP_LINES,
+                           chunk * CHUNK,         range * RANGE, whole ? updates * GROUP_LINES : 0};
     return share;
 }
 
@@ -44,11 +46,13 @@ TF_INLINE item_t item_of(const call_t *call, const share_t *share, index_t numbe
 }
 
 TF_INLINE cell_t cell_of(const call_t *call, const share_t *share, uint bin) {
-    const item_t item = item_of(call, share, bin, BY_TARGETS((index_t)bin), TARGETS);
+    const index_t targets = RANGES > 1 ? min((index_t)RANGE, TARGETS - share->first_target) : RANGE;
+    item_t item = item_of(call, share, bin, BY_RANGE((index_t)bin), targets);
     const index_t lines = min((index_t)GROUP_LINES, BATCHES * SLICE - share->first_line);
-    const index_t left = !LINES_INNER || GROUP_LINES == 1 ? lines * TARGETS - bin
+    const index_t left = !LINES_INNER || GROUP_LINES == 1 ? lines * targets - bin
                          : item.exists                    ? lines - item.line
                                                           : 0;
+    item.spot.along += share->first_target;
     return (cell_t){item.spot, item.w, (offset_t)left};
 }
 
@@ -85,12 +89,13 @@ TF_INLINE item_t update_of(const call_t *call, const share_t *share, index_t num
     return item;
 }
 
-TF_INLINE uint bin_of(const call_t *call, index_t line, rank_t target) {
-    return (uint)(LINES_INNER ? target * GROUP_LINES + line : line * TARGETS + target);
+TF_INLINE uint bin_of(const call_t *call, const share_t *share, index_t line, rank_t target) {
+    target -= (rank_t)share->first_target;
+    return (uint)(LINES_INNER ? target * GROUP_LINES + line : line * RANGE + target);
 }
 
 /* Loads the work-item's share of the tile of items from `tile` on, GROUP_SIZE apart, and finds
- * their bins. Gives false if some may have NO_BIN. */
+ * their bins. Gives false if some may have NO_BIN, or one beyond the range. */
 TF_INLINE bool load_bins(const call_t *call, uint *bin, loaded_t *loaded, const share_t *share,
                          index_t tile) {
     const index_t first = tile + local_id();
@@ -108,21 +113,23 @@ TF_INLINE bool load_bins(const call_t *call, uint *bin, loaded_t *loaded, const 
             load_item(call, loaded, i, spot, item.w);
         }
     }
+    /* The rarer cases work their items out again, which spares the registers to keep them. */
+    const index_t again = tile + computed_now(local_id());
     if (are_plain(call, loaded->tuple, ITEMS)) {
         TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-            bin[i] = bin_of(call, update_of(call, share, first + i * GROUP_SIZE).line,
+            bin[i] = bin_of(call, share, update_of(call, share, first + i * GROUP_SIZE).line,
                             plain_target_of(call, &loaded->tuple[i]));
         }
-        if (whole) return true;
+        if (whole) return RANGES == 1;
         TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-            if (!update_of(call, share, first + i * GROUP_SIZE).exists) bin[i] = NO_BIN;
+            if (!update_of(call, share, again + i * GROUP_SIZE).exists) bin[i] = NO_BIN;
         }
         return false;
     }
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        const item_t item = update_of(call, share, first + i * GROUP_SIZE);
+        const item_t item = update_of(call, share, again + i * GROUP_SIZE);
         const rank_t target = item.exists ? target_of(call, &loaded->tuple[i], item.spot) : NOWHERE;
-        bin[i] = target == NOWHERE ? NO_BIN : bin_of(call, item.line, target);
+        bin[i] = target == NOWHERE ? NO_BIN : bin_of(call, share, item.line, target);
     }
     return false;
 }

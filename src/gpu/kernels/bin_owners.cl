@@ -48,10 +48,10 @@ TF_INLINE void read_run(const owned_t *owned, __local uint *mine, int first, acc
         TF_UNROLL for (int i = 0; i < RUN; i++) word[i][plane] = run.lane[i];
     }
     TF_UNROLL for (int i = 0; i < RUN; i++) {
-        acc[i] = collect(word[i]);
+        acc[i] = collect(word[i], o);
         count[i] = count_in(word[i]);
     }
-#if HAS_MARKS
+#ifdef MARKS
     uint all = 0;
     TF_UNROLL for (int i = 0; i < RUN; i++) all |= word[i][COUNT_PLANE];
     if (all & MARKS) {
@@ -90,7 +90,8 @@ TF_INLINE void move_to_owned(owned_t *owned, __local uint *words, const options_
 TF_INLINE void store_owned(const call_t *call, const share_t *share, const owned_t *owned,
                            __local uint *words, const options_t *o) {
     __local uint *mine = first_owned(words);
-#if PER_TILE
+    /* Other compilers take far longer over the unrolled form. */
+#if PER_TILE || TF_PTX
     TF_UNROLL
 #else
     _Pragma("unroll 1")

@@ -1,8 +1,8 @@
-/* The words of a float product: a 64-bit sum of binary logarithms in fixed point, whose top bit
+/* The words of an f32 product: a 64-bit sum of binary logarithms in fixed point, whose top bit
  * adds up the signs. The last word marks zeros and infinities above the count, and NaN as both.
  *
- * The integer part has room for 2^18 items. A logarithm is good to 2^-34, and for integers to
- * 2^-39, so a product that the element type can hold comes out exactly.
+ * The integer part has room for 2^18 items. A logarithm is good to 2^-34, so a bin whose product an
+ * f32 can hold comes out exactly.
  */
 #define HAS_MARKS 1
 #define CARRIES 1
@@ -11,14 +11,14 @@
 #define ZERO_FACTOR (1U << 30)
 #define INFINITE_FACTOR (1U << 31)
 
-#define OF_INTEGERS (!tf_type_is_float(ELEMENT_TYPE))
-#define FRACTION_BITS (OF_INTEGERS ? 39 : 36)
+#define FRACTION_BITS 36
 #define LOG_UNIT (1.0 / (1L << FRACTION_BITS))
-#define LOG_TERMS (OF_INTEGERS ? 8 : 6)
+#define LOG_TERMS 6
 
-TF_INLINE uint marks_of(acc_t acc) {
-    const TF_REAL magnitude = fabs(acc.product);
-    return (magnitude > 0 ? 0 : ZERO_FACTOR) | (magnitude < INFINITY ? 0 : INFINITE_FACTOR);
+TF_INLINE void mark_bin(__local uint *bin, acc_t acc, const options_t *o) {
+    const float magnitude = fabs(acc.product);
+    atomic_or(WORD_OF(bin, 2),
+              (magnitude > 0 ? 0 : ZERO_FACTOR) | (magnitude < INFINITY ? 0 : INFINITE_FACTOR));
 }
 
 TF_INLINE bool has_marks(acc_t acc) {
@@ -43,16 +43,16 @@ TF_INLINE long fixed_log2(double x) {
 TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     const ulong log = fixed_log2(has_marks(acc) ? 1 : fabs(acc.product));
     word[0] = (uint)log;
-    word[1] = (uint)(log >> 32) + ((uint)(TF_R(tf_bits)(acc.product) >> (TF_REAL_BITS - 1)) << 31);
+    word[1] = (uint)(log >> 32) + (as_uint(acc.product) & 0x80000000U);
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     const ulong total = (ulong)word[1] << 32 | word[0];
     const long log = (long)(total << 1) >> 1, below = -log & ((1L << FRACTION_BITS) - 1);
     const int exponent = clamp((int)((log + below) >> FRACTION_BITS), -1000, 1000);
     const double exact =
         tf_exp_negative_f64(below * (-M_LN2 * LOG_UNIT)) * as_double((exponent + 1023L) << 52);
-    const TF_REAL magnitude = (TF_REAL)(OF_INTEGERS ? rint(exact) : exact);
+    const float magnitude = (float)exact;
     const acc_t acc = {total == (ulong)log ? magnitude : -magnitude};
     return acc;
 }
@@ -60,7 +60,7 @@ TF_INLINE acc_t collect(const uint *word) {
 #define MARKS (ZERO_FACTOR | INFINITE_FACTOR)
 
 TF_INLINE acc_t with_marks(acc_t acc, uint marks) {
-    const TF_REAL magnitude = marks == MARKS ? NAN : marks == ZERO_FACTOR ? 0 : INFINITY;
+    const float magnitude = marks == MARKS ? NAN : marks == ZERO_FACTOR ? 0 : INFINITY;
     acc.product = signbit(acc.product) ? -magnitude : magnitude;
     return acc;
 }

@@ -29,8 +29,9 @@ TF_INLINE uint lead_of(acc_t acc, uint order) {
 
 TF_INLINE bool has_marks(acc_t acc) { return !TF_R(tf_is_finite)(acc.sum); }
 
-TF_INLINE uint marks_of(acc_t acc) {
-    return (acc.sum < INFINITY ? 0 : PLUS_INFINITY) | (acc.sum > -INFINITY ? 0 : MINUS_INFINITY);
+TF_INLINE void mark_bin(__local uint *bin, acc_t acc, const options_t *o) {
+    atomic_or(bin, (acc.sum < INFINITY ? 0 : PLUS_INFINITY) |
+                       (acc.sum > -INFINITY ? 0 : MINUS_INFINITY));
 }
 
 TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
@@ -47,7 +48,7 @@ TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     }
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     acc_t acc = {(TF_REAL)(int)word[WORDS - 1]};
     TF_UNROLL for (int plane = WORDS - 2; plane > 0; plane--) {
         acc.sum = acc.sum * (1 / DIGIT_RANGE) + (TF_REAL)(int)word[plane];

@@ -57,6 +57,8 @@ TF_INLINE void raise_together(__local uint *words, const tile_t *tile, int first
         atomic_max(words + (follows && local_id() % WARP != LEADER ? spare_bin() : bin),
                    follows ? joined : lead);
     }
+    /* A later lead would wipe the marks of a follower. */
+    if (HAS_MARKS) warp_barrier();
 }
 
 TF_INLINE void deposit_together(__local uint *words, const tile_t *tile, int first,
@@ -91,7 +93,7 @@ TF_INLINE void mark_bins(__local uint *words, tile_t *tile, const options_t *o) 
     if (!any) return;
     forget_decoded(tile);
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-        atomic_or(WORD_OF(words + bin_in(tile, i), COUNT_PLANE), marks_of(acc_in(tile, i, o)));
+        mark_bin(words + bin_in(tile, i), acc_in(tile, i, o), o);
     }
 #endif
 }

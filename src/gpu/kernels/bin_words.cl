@@ -5,7 +5,8 @@
  * A fold may also set:
  *   HAS_LEAD   each item of a tile first raises its bin's word 0 with lead_of(). After a barrier,
  *              words_of() may depend on that word
- *   HAS_MARKS  rare items set marks_of() in the count's word, and with_marks() then amends the bin
+ *   HAS_MARKS  a work-item with an item that has_marks() also calls mark_bin() for each
+ *   MARKS      the bits of the count's word that with_marks() then takes into account
  *   CARRIES    the words are one number, the lowest first
  *
  * Constants  BINS       words in each plane, less SPARE_BINS
@@ -18,7 +19,7 @@
 #if TF_KIND == TF_KIND_EXTREME
 #define atomic_join atomic_max
 #define warp_join warp_max
-#elif TF_KIND == TF_KIND_BITS
+#elif TF_KIND == TF_KIND_BITS || TF_KIND == TF_KIND_NARROW_PRODUCT
 #define atomic_join atomic_xor
 #define warp_join warp_xor
 #else
@@ -34,6 +35,29 @@
 
 #include "gpu/kernels/bin_product.cl"
 
+#elif TF_KIND == TF_KIND_NARROW_PRODUCT
+
+/* The sign, and the magnitude with its last bit flipped. That changes at most 33 times before it
+ * is saturated or 0. */
+#define VALUE_WORDS 1
+#define HAS_MARKS 1
+
+TF_INLINE bool has_marks(acc_t acc) { return acc.magnitude != 1; }
+
+TF_INLINE void mark_bin(__local uint *bin, acc_t acc, const options_t *o) {
+    for (uint seen = 0;;) {
+        const uint guess = seen, next = op_merge((acc_t){seen ^ 1, 0}, acc, o).magnitude ^ 1;
+        if (next == seen) return;
+        seen = atomic_cmpxchg(WORD_OF(bin, 1), guess, next);
+        if (seen == guess) return;
+    }
+}
+
+TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) { word[0] = acc.negative; }
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
+    return (acc_t){word[1] ^ 1, word[0]};
+}
+
 #elif TF_KIND == TF_KIND_INTEGER_SUM
 
 #define CARRIES 1
@@ -45,7 +69,7 @@ TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     }
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     const int top = WORDS - COUNTS - 1;
     const ulong low = top > 0 ? (ulong)word[1] << 32 | word[0] : word[0];
     return op_from_wide(tf_wide(low, (ulong)(long)(int)word[top]));
@@ -60,7 +84,7 @@ TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     word[1] = (uint)acc.key;
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     const acc_t acc = {(int)word[1]};
     return acc;
 }
@@ -80,10 +104,11 @@ TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     word[HAS_LEAD] = !HAS_LEAD || lead == own_lead ? (uint)acc.key ^ LOW_SIGN : 0;
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+/* The identity may lie above the key of an untouched bin. */
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     const acc_t acc = {
         (TF_VAL_SIGNED)((ulong)(word[0] ^ 0x80000000U) << 32 | (word[HAS_LEAD] ^ LOW_SIGN))};
-    return acc;
+    return op_merge(op_identity(o), acc, o);
 }
 
 #else
@@ -93,7 +118,7 @@ TF_INLINE void words_of(uint *word, acc_t acc, uint own_lead, uint lead) {
     word[0] = (uint)acc.bits;
 }
 
-TF_INLINE acc_t collect(const uint *word) {
+TF_INLINE acc_t collect(const uint *word, const options_t *o) {
     const acc_t acc = {(TF_VAL)word[0]};
     return acc;
 }

@@ -14,11 +14,9 @@ TF_INLINE acc_t merge_peers(acc_t acc, uint peers, __local uint *exchange, const
     const uint above = peers & ~lanes_below() & ~(1U << local_id());
     uint next = above ? popcount(above ^ (above - 1)) - 1 : local_id();
     for (uint reach = 1; reach < WARP && warp_may_hold(next != local_id()); reach *= 2) {
-        acc_words_t other = {acc};
-        TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) other.word[i] =
-            warp_read(other.word[i], next, exchange);
+        const acc_t other = acc_of_lane(acc, next, exchange);
         const uint after = warp_read(next, next, exchange);
-        if (next != local_id()) acc = op_merge(acc, other.acc, o);
+        if (next != local_id()) acc = op_merge(acc, other, o);
         next = after == next ? local_id() : after;
     }
     return acc;

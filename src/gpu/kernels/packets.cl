@@ -45,20 +45,28 @@ TF_INLINE packet_t empty_packet(void) {
     return packet;
 }
 
-TF_INLINE ulong packet_get(const packet_t *packet, int i, int bytes) {
-    if (bytes == 8) return (ulong)packet->word[2 * i + 1] << 32 | packet->word[2 * i];
-    return packet->word[i * bytes / 4] >> (i * bytes % 4 * 8) & 0xffffffffU >> (32 - 8 * bytes);
+TF_INLINE ulong words_get(const uint *word, int i, int bytes) {
+    if (bytes == 8) return (ulong)word[2 * i + 1] << 32 | word[2 * i];
+    return word[i * bytes / 4] >> (i * bytes % 4 * 8) & 0xffffffffU >> (32 - 8 * bytes);
 }
 
 /* Element i must still be zero. */
-TF_INLINE void packet_put(packet_t *packet, int i, int bytes, ulong bits) {
+TF_INLINE void words_put(uint *word, int i, int bytes, ulong bits) {
     if (bytes == 8) {
-        packet->word[2 * i] = (uint)bits;
-        packet->word[2 * i + 1] = (uint)(bits >> 32);
+        word[2 * i] = (uint)bits;
+        word[2 * i + 1] = (uint)(bits >> 32);
     } else {
         const uint element = (uint)bits & 0xffffffffU >> (32 - 8 * bytes);
-        packet->word[i * bytes / 4] |= element << (i * bytes % 4 * 8);
+        word[i * bytes / 4] |= element << (i * bytes % 4 * 8);
     }
+}
+
+TF_INLINE ulong packet_get(const packet_t *packet, int i, int bytes) {
+    return words_get(packet->word, i, bytes);
+}
+
+TF_INLINE void packet_put(packet_t *packet, int i, int bytes, ulong bits) {
+    words_put(packet->word, i, bytes, bits);
 }
 
 /* Sets the first `count` elements to zero. */

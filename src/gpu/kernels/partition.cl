@@ -1,7 +1,8 @@
 /* What the launches of a partition pass to each other.
  *
- * An item is one element of the updates, numbered entry * SLICE + w. Its cell is key * SLICE + w.
- * A tile is TILE items in a row, and a bucket BUCKET_CELLS cells.
+ * An item is WIDTH elements of the updates: an entry's whole slice, or one element of it. The cell
+ * of element w is key * SLICE + w. A tile is TILE items in a row, EACH for a work-item, and a
+ * bucket is BUCKET_CELLS cells.
  *
  * RECORDS      each tile's items, by bucket. Those of one bucket are a run, in any order
  * STARTS       [tile][bucket]: where each run starts in its tile, and as bucket BUCKETS their end
@@ -15,24 +16,33 @@
 
 #include "gpu/kernels/entries.cl"
 
-/* A record's head is the cell within its bucket, and for FETCHES above CELL_BITS the item within
- * its tile. Its payload is the update. After the last tile lies a record for each spare bin. */
+/* A record is a head and the item's updates, of PAYLOAD_BYTES each. The head is the cell of the
+ * first within its bucket, and for FETCHES above CELL_BITS the item within its tile. */
 #define CELL_BITS 16
+#define RECORD_WORDS (((1 + WIDTH) * PAYLOAD_BYTES + 3) / 4)
 
-#if PAYLOAD_BYTES == 2
-typedef uint record_t;
-TF_INLINE record_t record_of(uint head, ulong payload) { return head | (uint)payload << 16; }
-TF_INLINE uint head_of(record_t record) { return record & 0xffffU; }
-TF_INLINE ulong payload_of(record_t record) { return record >> 16; }
-#else
-#if PAYLOAD_BYTES == 4
-typedef uint2 record_t;
-#else
-typedef ulong2 record_t;
-#endif
-TF_INLINE record_t record_of(uint head, ulong payload) { return (record_t)(head, payload); }
-TF_INLINE uint head_of(record_t record) { return (uint)record.x; }
-TF_INLINE ulong payload_of(record_t record) { return record.y; }
+typedef struct __attribute__((aligned(RECORD_WORDS % 4 == 0   ? 16
+                                      : RECORD_WORDS % 2 == 0 ? 8
+                                                              : 4))) {
+    uint word[RECORD_WORDS];
+} record_t;
+
+/* The cells of slices of an even width would meet in few banks of local memory, so a record starts
+ * with any of its first TURNS cells. */
+#define TURNS (WIDTH & -WIDTH)
+
+TF_INLINE uint turned(uint first_cell) { return first_cell ^ first_cell / 32 % TURNS; }
+TF_INLINE uint nth_cell(uint first, int j) { return (first ^ j % TURNS) + j / TURNS * TURNS; }
+
+#ifdef SPARE_BINS
+/* For a slot without an item. Such records follow the last tile. */
+TF_INLINE record_t spare_record(uint bins) {
+    const uint apart = WIDTH > 4 ? 8 : WIDTH > 2 ? 4 : WIDTH;
+    record_t record = {{bins + local_id() % SPARE_BINS / apart * apart}};
+    /* Products take longer over a 0. */
+    TF_UNROLL for (int j = 0; j < WIDTH; j++) words_put(record.word, 1 + j, PAYLOAD_BYTES, 1);
+    return record;
+}
 #endif
 
 /* A whole bucket, or one of its chunks. */

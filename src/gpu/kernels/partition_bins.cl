@@ -15,31 +15,32 @@ TF_INLINE bool partial_at(const call_t *call, const share_t *job, uint bin, inde
 #include "gpu/kernels/bin_results.cl"
 
 typedef struct {
-    record_t record[ITEMS];
-    uint place[ITEMS];
+    record_t record[EACH];
+    uint place[EACH];
 } tile_t;
 
+TF_INLINE uint head_in(const tile_t *tile, int i) {
+    return (uint)words_get(tile->record[i / WIDTH].word, 0, PAYLOAD_BYTES);
+}
+
 TF_INLINE uint bin_in(const tile_t *tile, int i) {
-    return head_of(tile->record[i]) & (FETCHES ? (1U << CELL_BITS) - 1 : ~0U);
+    return nth_cell(head_in(tile, i) & (FETCHES ? (1U << CELL_BITS) - 1 : ~0U), i % WIDTH);
 }
 
 TF_INLINE uint order_in(const tile_t *tile, int i) {
-    return tile->place[i] / TILE * TILE + (head_of(tile->record[i]) >> CELL_BITS);
+    return tile->place[i / WIDTH] / TILE * TILE + (head_in(tile, i) >> CELL_BITS);
 }
 
 TF_INLINE acc_t acc_in(const tile_t *tile, int i, const options_t *o) {
-    return acc_of_update(FETCHES && !HOLDS_UPDATES ? tile->place[i] : payload_of(tile->record[i]),
-                         0, o);
+    const ulong update = words_get(tile->record[i / WIDTH].word, 1 + i % WIDTH, PAYLOAD_BYTES);
+    return acc_of_update(FETCHES && !HOLDS_UPDATES ? tile->place[i / WIDTH] : update, 0, o);
 }
 
 /* Decoding again costs less than the registers for the results. */
 TF_INLINE void forget_decoded(tile_t *tile) {
-    TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-#if PAYLOAD_BYTES == 2
-        tile->record[i] = computed_now(tile->record[i]);
-#else
-        tile->record[i].x = computed_now((uint)tile->record[i].x);
-#endif
+    TF_UNROLL for (int i = 0; i < EACH * RECORD_WORDS; i++) {
+        uint *word = &tile->record[i / RECORD_WORDS].word[i % RECORD_WORDS];
+        *word = computed_now(*word);
     }
 }
 
@@ -49,7 +50,7 @@ TF_INLINE void forget_decoded(tile_t *tile) {
 TF_INLINE void load_tile(const call_t *call, tile_t *tile, slots_t slots,
                          const __local walk_room_t *room) {
     const uint spare = (uint)TILES * TILE + spare_bin() - BINS;
-    TF_UNROLL for (int first = 0; first < ITEMS; first += BLOCK) {
+    TF_UNROLL for (int first = 0; first < EACH; first += BLOCK) {
         if (first < items_of_warp(slots)) {
             find_places(tile->place + first, first, slots, room);
             TF_UNROLL for (int j = 0; j < BLOCK; j++) {
@@ -60,7 +61,7 @@ TF_INLINE void load_tile(const call_t *call, tile_t *tile, slots_t slots,
         } else {
             TF_UNROLL for (int j = 0; j < BLOCK; j++) {
                 tile->place[first + j] = spare;
-                tile->record[first + j] = record_of(spare_bin(), 0);
+                tile->record[first + j] = spare_record(BINS);
             }
         }
     }
@@ -70,14 +71,16 @@ TF_INLINE void fold_runs(const call_t *call, owned_t *owned, __local uint *words
                          window_t window, __local walk_room_t *room, const options_t *o) {
     start_owned(owned, words, o);
     slots_t slots = start_steps(room);
-    for (bool used = false; walk.tile<walk.end; used |= slots.items> 0) {
+    bool used = false;
+    while (walk.tile < walk.end) {
         slots = step_over_runs(call, slots, &walk, &window, room);
         if (SKIPS_BARRIERS && slots.items == 0) continue;
         tile_t tile;
         load_tile(call, &tile, slots, room);
         if (PER_TILE && used) move_to_owned(owned, words, o);
+        used = true;
         if (PER_TILE) local_barrier();
-        deposit_tile(words, &tile, items_of_warp(slots), o);
+        deposit_tile(words, &tile, items_of_warp(slots) * WIDTH, o);
     }
     local_barrier();
 }
@@ -104,7 +107,7 @@ KERNEL(partition_bins) {
     if (!is_chunk) job = job_of_bucket(call, group_id());
     if (is_chunk && number < *job_count(call)) job = ((__global job_t *)JOBS)[number];
     const bool idle = is_chunk ? job.chunks == 0 : job.chunks > 1;
-    if (!idle) fetch_old_early(call, &job, BINS, job.items);
+    if (!idle) fetch_old_early(call, &job, BINS, job.items * WIDTH);
     if (SKIPS_BARRIERS && (idle || job.items == 0)) {
         if (!idle) settle_empty_bucket(call, &job, o);
         return;

@@ -9,7 +9,7 @@ KERNEL(partition_jobs) {
     __local uint first_jobs[GROUP_SIZE / HELPERS];
     if (global_id() < SPARE_BINS)
         ((__global record_t *)RECORDS)[TILES * TILE + global_id()] =
-            record_of(FIRST_SPARE + local_id(), 0);
+            spare_record((uint)FIRST_SPARE);
     const uint helper = local_id() % HELPERS;
     job_t job = job_of_bucket(call, min(global_id() / HELPERS, (index_t)BUCKETS - 1));
     const bool lists = global_id() / HELPERS < BUCKETS && job.chunks > 1;

@@ -55,6 +55,14 @@ TF_INLINE acc_t acc_of_update(ulong bits, index_t along, const options_t *o) {
     return op_fold(op_identity(o), &x, &position, 1, 1, o);
 }
 
+/* As warp_read(). */
+TF_INLINE acc_t acc_of_lane(acc_t acc, uint lane, __local uint *exchange) {
+    acc_words_t other = {acc};
+    TF_UNROLL for (int i = 0; i < ACC_WORDS; i++) other.word[i] =
+        warp_read(other.word[i], lane, exchange);
+    return other.acc;
+}
+
 /* For a strategy that keeps no counts: 0 or 1. The plan allows it where an accumulator that still
  * holds the identity leaves the old value as it is. */
 TF_INLINE index_t count_from_acc(acc_t acc, const options_t *o) {

@@ -67,7 +67,8 @@ static tfold_status_t append_text(cl_device_id id, cl_device_info what, tf_text_
     return TFOLD_SUCCESS;
 }
 
-static tfold_status_t read_extensions(cl_device_id id, const char *extensions, tf_caps_t *caps) {
+static tfold_status_t read_extensions(tf_device_t *device, const char *extensions,
+                                      tf_caps_t *caps) {
     caps->f64 = strstr(extensions, "cl_khr_fp64") != NULL;
     caps->atomics32 = true;
     caps->atomics64 = strstr(extensions, "cl_khr_int64_base_atomics") &&
@@ -76,8 +77,9 @@ static tfold_status_t read_extensions(cl_device_id id, const char *extensions, t
     if ((portable && strcmp(portable, "1") == 0) || !strstr(extensions, "cl_nv_compiler_options"))
         return TFOLD_SUCCESS;
     cl_uint major;
-    TF_TRY(query(id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major));
+    TF_TRY(query(device->id, COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major));
     caps->ptx = major >= 8;
+    device->is_hopper = major == 9;
     return TFOLD_SUCCESS;
 }
 
@@ -142,7 +144,7 @@ static tfold_status_t describe(tf_device_t *device, tfold_engine_t *engine) {
     tf_text_t extensions = {0};
     tfold_status_t status = append_text(device->id, CL_DEVICE_EXTENSIONS, &extensions);
     if (status == TFOLD_SUCCESS)
-        status = read_extensions(device->id, tf_text_str(&extensions), &engine->caps);
+        status = read_extensions(device, tf_text_str(&extensions), &engine->caps);
     tf_text_free(&extensions);
     return status;
 }
@@ -180,7 +182,7 @@ tfold_status_t tf_device_open(tf_device_t *device, cl_device_id id, cl_context c
         tf_text_free(&device->identity);
         return status;
     }
-    if (engine->caps.ptx) status = tf_try_large_local(device, &engine->caps);
+    if (device->is_hopper) status = tf_try_large_local(device, &engine->caps);
     if (status != TFOLD_SUCCESS) tf_device_close(device);
     return status;
 }

@@ -14,7 +14,7 @@ typedef struct {
     cl_device_id id;
     cl_context context;
     size_t max_buffer_bytes;
-    bool has_svm;
+    bool has_svm, is_hopper;
     /* Its name and versions, and its driver's. */
     tf_text_t identity;
 } tf_device_t;

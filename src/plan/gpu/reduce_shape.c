@@ -6,6 +6,7 @@
 #define FIRST_CHAIN 64
 #define LATER_CHAIN 32
 #define WAVES 3
+#define UNSPLIT_ROUNDS 4
 /* Elements of a column batch. More cost registers and gain nothing. */
 #define MAX_BATCH 64
 
@@ -65,9 +66,15 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
     /* A few long rows get larger teams, and so fewer splits. */
     const bool few_long = phase->along_reduced && phase->slots * tuning->group_size < busy &&
                           batches >= (int64_t)2 * tuning->group_size;
-    const int group_size = group_size_for(
-        plan, phase->first, few_long ? tuning->long_row_group_size : tuning->group_size,
-        phase->along_reduced ? 1 : phase->vector);
+    /* Where they must be split yet leave the device idle, only the chain of steps counts. */
+    const bool brief = few_long && phase->first && plan->caps->ptx && !plan->caps->few_builds &&
+                       batches > (int64_t)UNSPLIT_ROUNDS * tuning->long_row_group_size &&
+                       phase->slots * batches <= busy / 2;
+    const int group_size = group_size_for(plan, phase->first,
+                                          brief      ? tuning->brief_group_size
+                                          : few_long ? tuning->long_row_group_size
+                                                     : tuning->group_size,
+                                          phase->along_reduced ? 1 : phase->vector);
     width = tf_min(width, group_size);
     /* One full wave of groups is best, and next to it several, whose last one matters little. */
     const int64_t fills = tf_floor_pow2(busy / phase->slots);
@@ -88,8 +95,8 @@ static void spread(tf_reduce_phase_t *phase, const tf_plan_t *plan, int64_t widt
      * bandwidth. */
     const int64_t wanted = tf_max(busy / group_size, 1);
     int64_t splits = tf_max(tf_ceil_div(rounds, chain), 1);
-    if (phase->first && 2 * blocks <= wanted && rounds > 4)
-        splits = tf_max(splits, tf_min(wanted / blocks, rounds / 2));
+    if (phase->first && 2 * blocks <= wanted && rounds > UNSPLIT_ROUNDS)
+        splits = tf_max(splits, tf_min(wanted / blocks, brief ? rounds : rounds / 2));
     /* Where short chains need more splits than that, they fill their last wave too. */
     if (phase->first && splits > 1)
         splits = tf_max(splits, tf_min(tf_round_up(blocks * splits, wanted) / blocks, rounds / 2));

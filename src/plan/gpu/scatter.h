@@ -87,7 +87,7 @@ typedef struct {
     /* Only for lines. */
     bool lines_inner;
     int team;
-    int64_t chunk, group_lines, line_blocks;
+    int64_t chunk, group_lines, line_blocks, range, ranges;
 } tf_bins_phase_t;
 
 typedef enum {
@@ -102,8 +102,9 @@ typedef enum {
 typedef struct {
     tf_bins_phase_t bins;
     tf_partition_step_t step;
-    int groups_per_unit, tile, payload_bytes, pair_room, span, runs;
-    int64_t tiles, buckets, bucket_cells, pairs, column_length;
+    bool joins;
+    int groups_per_unit, width, tile, payload_bytes, pair_room, span, runs;
+    int64_t items, tiles, buckets, bucket_cells, pairs, column_length;
     /* The items of a chunk and of a bucket that needs them, and the most chunks that can come. */
     int64_t chunk, crowded, chunks;
     tf_region_t records, starts, columns, column_sums, jobs;

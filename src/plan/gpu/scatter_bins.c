@@ -45,6 +45,7 @@ static void choose_words(tf_bins_phase_t *phase, const tf_plan_t *plan) {
         phase->per_tile = true;
         break;
     case TF_FOLD_PRODUCT: phase->words = 3; break;
+    case TF_FOLD_NARROW_PRODUCT: phase->words = 2 + phase->counts; break;
     case TF_FOLD_INTEGER_SUM: phase->words = (int)tf_min(acc_words, 3) + phase->counts; break;
     default:
         phase->per_tile = acc_words == 2 && !phase->last_wins;
@@ -55,7 +56,9 @@ static void choose_words(tf_bins_phase_t *phase, const tf_plan_t *plan) {
 bool tf_bins_can_be_shared(const tf_plan_t *plan) {
     const tf_op_t *op = &plan->scatter->op;
     /* Logarithms are too coarse for f64. */
-    if (op->fold == TF_FOLD_PRODUCT) return plan->caps->f64 && op->element != TFOLD_F64;
+    if (op->fold == TF_FOLD_PRODUCT) return plan->caps->f64 && op->real == TFOLD_F32;
+    /* A product that wraps never settles, so the factors of a hot bin would queue. */
+    if (op->fold == TF_FOLD_NARROW_PRODUCT) return !(op->flags & TF_WRAP);
     return (op->fold == TF_FOLD_SUM && !op->counted) || op->fold == TF_FOLD_INTEGER_SUM ||
            op->fold == TF_FOLD_EXTREME || op->fold == TF_FOLD_BITS;
 }
@@ -76,6 +79,8 @@ int64_t tf_bins_start(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_bins_use
                                .counts = tf_bins_need_counts(plan),
                                .has_tally = last_wins || tf_bins_have_tally(plan),
                                .last_wins = last_wins,
+                               .lines_inner = use == TF_BINS_OF_LINES &&
+                                              tf_bins_lines_are_inner(plan->scatter),
                                .items = (int)tf_min(room.items, FLOAT_ITEMS / room.group_size)};
     if (!tf_bins_can_be_shared(plan)) return start_ordered(phase, plan);
     choose_words(phase, plan);

@@ -11,6 +11,7 @@ static void print_bins(const tf_phase_t *base, tf_text_t *text) {
                    " lines a group",
                    forms[phase->form], phase->bins, phase->words, phase->run, phase->chunk,
                    phase->group_lines);
+    if (phase->ranges > 1) tf_text_printf(text, ", %" PRId64 " ranges of targets", phase->ranges);
     tf_launch_print(&phase->launch, text);
 }
 
@@ -44,8 +45,8 @@ tfold_status_t tf_bins_add_lines(tf_plan_t *plan, tf_bins_phase_t *phase) {
     const int64_t chunks = tf_ceil_div(problem->length, phase->chunk);
 
     phase->settles = chunks == 1;
-    phase->launch.groups = phase->line_blocks * chunks;
-    tf_bins_resize(phase, plan, phase->group_lines * problem->targets);
+    phase->launch.groups = phase->line_blocks * chunks * phase->ranges;
+    tf_bins_resize(phase, plan, phase->group_lines * phase->range);
     TF_TRY(tf_bins_start_outputs(plan, phase));
     if (!phase->settles)
         phase->cells =

@@ -1,10 +1,14 @@
-/* local_bins: one pass, where all the targets of a line fit in local memory. */
+/* local_bins: one pass, where a line's targets, or a large part of them, fit in local memory. */
 #include <inttypes.h>
 
 #include "plan/gpu/scatter.h"
 
 /* Groups of one warp that stand for one ordinary group. */
 #define ORDERED_GROUPS 16
+/* Ranges start where a run of bins may. */
+#define RANGE_UNIT 8
+/* A target outside its range must not wrap into it in 32 bits. */
+#define MAX_RANGES 1024
 
 /* Enough lines to fill a tile, and where they interleave, a cache line. */
 static int64_t lines_wanted(const tf_bins_phase_t *phase, const tf_plan_t *plan) {
@@ -17,28 +21,63 @@ static int64_t lines_wanted(const tf_bins_phase_t *phase, const tf_plan_t *plan)
                : lines;
 }
 
-/* Gives the most bins that a group can hold. It has its compute unit to itself only if it would
- * otherwise hold no line, or use little of each sector. */
+/* Lines that fill a sector, where they interleave. */
+static int64_t lines_needed(const tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    return tf_bins_lines_are_inner(problem) &&
+                   problem->entries * problem->width > tuning->few_updates
+               ? tf_min(tuning->wide_slice_bytes / tf_scatter_element_bytes(plan),
+                        problem->batches * problem->width)
+               : 1;
+}
+
+/* Ranges whose readings of the updates cost less than the targets do. */
+static int64_t cheap_ranges(const tf_scatter_t *problem) {
+    return tf_min(problem->targets / 2 / problem->length, MAX_RANGES);
+}
+
+/* Interleaved lines, and slices that share their indices, are partitioned faster. */
+static int64_t most_ranges(const tf_bins_phase_t *phase, const tf_plan_t *plan) {
+    const tf_scatter_t *problem = plan->scatter;
+    const tf_tuning_t *tuning = tf_tuning(plan->caps);
+    if (phase->form == TF_BINS_ORDERED || phase->lines_inner || problem->width > 1) return 1;
+    const bool is_slow = phase->per_tile || problem->op.fold == TF_FOLD_PRODUCT;
+    return (is_slow && problem->entries > tuning->few_updates ? 1 : tuning->bin_ranges) +
+           cheap_ranges(problem);
+}
+
+/* Gives the most bins that a group can hold, and sets the ranges. A group has its compute unit to
+ * itself only if it would otherwise need costly ranges, or use little of each sector. */
 static int64_t start(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wins,
                      int *groups_per_unit) {
     const tf_scatter_t *problem = plan->scatter;
-    const tf_tuning_t *tuning = tf_tuning(plan->caps);
-    const bool inner = tf_bins_lines_are_inner(problem);
-    const int64_t lines = inner && problem->entries * problem->width > tuning->few_updates
-                              ? tf_min(tuning->wide_slice_bytes / tf_scatter_element_bytes(plan),
-                                       problem->batches * problem->width)
-                              : 1;
-    *groups_per_unit = tuning->bins_groups_per_unit;
+    *groups_per_unit = tf_tuning(plan->caps)->bins_groups_per_unit;
     int64_t capacity = tf_bins_start(phase, plan, TF_BINS_OF_LINES,
                                      tf_bins_room(plan, *groups_per_unit, last_wins));
+    const int64_t shared_by = tf_min(1 + cheap_ranges(problem), most_ranges(phase, plan));
     if (phase->form == TF_BINS_ORDERED) {
         *groups_per_unit *= ORDERED_GROUPS;
-    } else if (plan->caps->large_local_bytes && capacity / lines < problem->targets) {
+    } else if (plan->caps->large_local_bytes &&
+               capacity * shared_by / lines_needed(plan) < problem->targets) {
         *groups_per_unit = 1;
         capacity = tf_bins_start(phase, plan, TF_BINS_OF_LINES, tf_bins_room(plan, 1, last_wins));
     }
-    phase->lines_inner = inner;
+    const int64_t ranges =
+        tf_min(tf_ceil_div(problem->targets, capacity), most_ranges(phase, plan));
+    phase->range =
+        tf_min(tf_round_up(tf_ceil_div(problem->targets, ranges), RANGE_UNIT), problem->targets);
+    phase->ranges = tf_ceil_div(problem->targets, phase->range);
     return capacity;
+}
+
+static int64_t most_tiles(const tf_bins_phase_t *phase, const tf_plan_t *plan, int64_t tiles) {
+    /* An ordered group adds to a bin once a round, which only a sum minds. */
+    if (phase->form == TF_BINS_ORDERED)
+        return tf_bins_need_short_chains(plan) ? TF_BINS_MAX_TILES / phase->items : tiles;
+    return plan->scatter->op.fold == TF_FOLD_PRODUCT
+               ? TF_BINS_MAX_ITEMS / phase->launch.group_size / phase->items
+               : TF_BINS_MAX_TILES;
 }
 
 static bool shape_as(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wins,
@@ -46,15 +85,15 @@ static bool shape_as(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wi
     const tf_scatter_t *problem = plan->scatter;
     int groups_per_unit;
     const int64_t capacity = start(phase, plan, last_wins, &groups_per_unit);
-    const bool ordered = phase->form == TF_BINS_ORDERED;
-    if (problem->targets > capacity)
+    if (phase->range > capacity)
         return tf_refuse(
             why, "%" PRId64 " bins of %d bytes exceed the %" PRId64 " that a group can hold",
-            problem->targets, 4 * phase->words, capacity);
+            phase->range, 4 * phase->words, capacity);
     const int64_t lines = problem->batches * problem->width;
     const int64_t tile = (int64_t)phase->launch.group_size * phase->items;
     const int64_t wanted = (int64_t)plan->caps->compute_units * groups_per_unit;
-    const int64_t group_lines = tf_min(lines_wanted(phase, plan), capacity / problem->targets);
+    const int64_t group_lines =
+        phase->ranges > 1 ? 1 : tf_min(lines_wanted(phase, plan), capacity / phase->range);
     phase->group_lines = group_lines >= lines ? lines
                          : phase->lines_inner ? tf_floor_pow2(group_lines)
                                               : group_lines;
@@ -64,12 +103,8 @@ static bool shape_as(tf_bins_phase_t *phase, const tf_plan_t *plan, bool last_wi
     const int64_t tile_length = tf_max(tile / phase->group_lines, 1);
     const int64_t tiles = tf_ceil_div(problem->length, tile_length);
     const int64_t useful = tf_min(tiles, tf_ceil_div(problem->length, problem->targets));
-    /* An ordered group adds to a bin once a round, which only a sum minds. */
-    const int64_t most_tiles = !ordered ? tf_min(TF_BINS_MAX_TILES, TF_BINS_MAX_ITEMS / tile)
-                               : tf_bins_need_short_chains(plan) ? TF_BINS_MAX_TILES / phase->items
-                                                                 : tiles;
-    const int64_t chunks =
-        tf_max(tf_clamp(wanted / phase->line_blocks, 1, useful), tf_ceil_div(tiles, most_tiles));
+    const int64_t wave = tf_clamp(wanted / phase->line_blocks / phase->ranges, 1, useful);
+    const int64_t chunks = tf_round_up(tf_ceil_div(tiles, most_tiles(phase, plan, tiles)), wave);
     phase->chunk = tf_min(tf_ceil_div(tiles, chunks) * tile_length, problem->length);
     return (chunks <= tf_settle_max_chunks(plan) && chunks <= 4 * useful) ||
            tf_refuse(why, "%" PRId64 " chunks are too many to merge accurately", chunks);

@@ -13,8 +13,11 @@
 #define MAX_RUNS 4
 #define LEAST_GROUP 32
 #define LEAST_ITEMS 4
+/* The widest slice that is one record, and the registers for a work-item's records. */
+#define MAX_WIDTH 7
+#define RECORD_REGISTERS 32
 /* Cells that a packet holds. */
-#define CELL_UNIT 8
+#define PACKET_CELLS 8
 /* The side of a block of starts: a line of the cache, or what any local memory holds. */
 #define MAX_SPAN 64
 #define MIN_SPAN 16
@@ -35,6 +38,10 @@ static void print_partition(const tf_phase_t *base, tf_text_t *text) {
 static tf_bins_room_t room_of(const tf_partition_phase_t *phase, const tf_plan_t *plan) {
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
     tf_bins_room_t room = tf_bins_room(plan, phase->groups_per_unit, plan->scatter->fetches);
+    /* A work-item needs room for its records, and for about one more. */
+    const int64_t record_bytes = 2 * tf_max(tf_scatter_element_bytes(plan), 4);
+    room.group_size =
+        (int)tf_min(room.group_size, tf_floor_pow2(room.bytes / record_bytes / (LEAST_ITEMS + 2)));
     const int64_t sums = plan->caps->ptx && tf_scatter_rank_bytes(plan->scatter) == 4
                              ? 32
                              : room.group_size + room.group_size / 16;
@@ -43,22 +50,44 @@ static tf_bins_room_t room_of(const tf_partition_phase_t *phase, const tf_plan_t
     return room;
 }
 
+/* A bucket holds whole packets and items. */
+static int64_t cell_unit(const tf_partition_phase_t *phase) {
+    return PACKET_CELLS * phase->width / tf_pow2_factor(phase->width);
+}
+
+static int record_words(const tf_partition_phase_t *phase) {
+    return (int)tf_ceil_div((int64_t)(1 + phase->width) * phase->payload_bytes, 4);
+}
+
 /* Gives the most cells in a bucket, or 0. */
-static int64_t shape_tiles(tf_partition_phase_t *phase, const tf_plan_t *plan) {
+static int64_t shape_tiles_of(tf_partition_phase_t *phase, const tf_plan_t *plan, int width) {
     const tf_scatter_t *problem = plan->scatter;
     tf_bins_room_t room = room_of(phase, plan);
-    const int payload_bytes = (int)tf_max(tf_scatter_element_bytes(plan), problem->fetches ? 4 : 2);
-    const int64_t fits = room.bytes / 2 / payload_bytes / room.group_size;
+    phase->width = width;
+    phase->payload_bytes = (int)tf_max(tf_scatter_element_bytes(plan), problem->fetches ? 4 : 2);
+    const int64_t fits = tf_min(room.bytes / 4 / room.group_size, RECORD_REGISTERS) /
+                         tf_max(record_words(phase), width);
     if (fits < LEAST_ITEMS || room.group_size < LEAST_GROUP) return 0;
     room.items = (int)tf_min(room.items, tf_floor_pow2(fits));
     /* The lists of partition_runs.cl. */
-    room.bytes -= room.group_size * (4 * MAX_RUNS + room.items / 3 + 1);
+    room.bytes -= (int64_t)room.group_size * (4 * MAX_RUNS + room.items / 3 + 1);
     const int64_t capacity = tf_bins_start(&phase->bins, plan, TF_BINS_OF_BUCKETS, room);
-    phase->payload_bytes = payload_bytes;
     phase->span = plan->caps->local_bytes >= (int64_t)4 * MAX_SPAN * MAX_SPAN ? MAX_SPAN : MIN_SPAN;
     phase->tile = phase->bins.items * room.group_size;
-    phase->tiles = tf_ceil_div(problem->entries * problem->width, phase->tile);
-    return phase->bins.launch.group_size == room.group_size ? capacity : 0;
+    phase->bins.items *= width;
+    phase->items = problem->entries * problem->width / width;
+    phase->tiles = tf_ceil_div(phase->items, phase->tile);
+    return phase->bins.launch.group_size == room.group_size
+               ? capacity / cell_unit(phase) * cell_unit(phase)
+               : 0;
+}
+
+static int64_t shape_tiles(tf_partition_phase_t *phase, const tf_plan_t *plan) {
+    const int64_t width = plan->scatter->width;
+    const bool whole_slices =
+        width <= MAX_WIDTH && tf_scatter_element_bytes(plan) <= 4 && !plan->caps->few_builds;
+    const int64_t capacity = whole_slices ? shape_tiles_of(phase, plan, (int)width) : 0;
+    return capacity ? capacity : shape_tiles_of(phase, plan, 1);
 }
 
 /* The groups with bins that run at once. */
@@ -77,7 +106,8 @@ static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, in
     const int64_t wave = wave_of(phase, plan);
     const int64_t least = tf_ceil_div(cells, capacity);
     const int64_t wanted = least < 4 * wave ? tf_round_up(least, wave) : least;
-    phase->bucket_cells = tf_min(tf_round_up(tf_ceil_div(cells, wanted), CELL_UNIT), capacity);
+    phase->bucket_cells =
+        tf_min(tf_round_up(tf_ceil_div(cells, wanted), cell_unit(phase)), capacity);
     phase->buckets = tf_ceil_div(cells, phase->bucket_cells);
     const int64_t unit = phase->span / 2;
     phase->pairs = tf_round_up(phase->buckets / 2 + 1, unit);
@@ -85,7 +115,7 @@ static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, in
     const int group_size = phase->bins.launch.group_size;
     const int64_t most =
         tf_min(room_of(phase, plan).bytes / 4, (int64_t)3 * phase->tile + unit) / unit * unit;
-    const int64_t free_room = (int64_t)phase->tile * phase->payload_bytes / 2;
+    const int64_t free_room = (int64_t)phase->tile * record_words(phase);
     phase->pair_room =
         (int)(phase->pairs <= free_room && !plan->caps->few_builds ? free_room : most);
     /* A window should have enough runs to fill a tile. */
@@ -102,8 +132,15 @@ static int small_group(const tf_partition_phase_t *phase) {
     return (int)tf_min(phase->bins.launch.group_size, (int64_t)4 * phase->span);
 }
 
+/* With more records of two words, a work-item of the split runs out of registers. */
+static int split_group(const tf_partition_phase_t *phase, const tf_plan_t *plan) {
+    const int most_items = record_words(phase) > 1 ? 8 : 16;
+    return tf_group_size(plan->caps,
+                         (int)tf_max(phase->bins.launch.group_size, phase->tile / most_items));
+}
+
 static bool shape_jobs(tf_partition_phase_t *phase, const tf_plan_t *plan, tf_reason_t *why) {
-    const int64_t items = plan->scatter->entries * plan->scatter->width;
+    const int64_t items = phase->items;
     const int64_t usual = items / phase->buckets;
     const int64_t share = items / wave_of(phase, plan) / tf_tuning(plan->caps)->chunk_waves;
     /* A chunk has from 3/4 to 5/4 of its size, and may run over by a tile. */
@@ -154,7 +191,7 @@ static bool partition_suits(const tf_plan_t *plan, tf_reason_t *why) {
 static void reserve_tables(tf_partition_phase_t *phase, tf_plan_t *plan) {
     phase->column_length = tf_round_up(phase->tiles, phase->span);
     phase->records = tf_plan_region(plan, phase->tiles * phase->tile + TF_SPARE_BINS,
-                                    (int64_t)2 * phase->payload_bytes);
+                                    (int64_t)4 * record_words(phase));
     phase->starts = tf_plan_region(plan, phase->tiles * phase->pairs, 4);
     phase->columns = tf_plan_region(plan, phase->column_length * phase->pairs, 4);
     phase->column_sums = tf_plan_region(plan, 2 * phase->pairs + 1, 4);
@@ -174,18 +211,27 @@ static tfold_status_t add_step(tf_plan_t *plan, tf_partition_phase_t phase,
                           print_partition);
 }
 
+/* As partition_neighbours.cl needs. It costs a build for each fold. */
+static bool can_join_updates(const tf_plan_t *plan) {
+    const tf_op_t *op = &plan->scatter->op;
+    const bool keeps_type = op->fold == TF_FOLD_EXTREME || op->element == op->real;
+    return plan->caps->ptx && !plan->caps->few_builds && keeps_type &&
+           !tf_scatter_results_use_counts(plan);
+}
+
 static tfold_status_t partition_build(tf_plan_t *plan) {
     tf_partition_phase_t phase;
     tf_reason_t why;
     shape(&phase, plan, &why);
     phase.bins.settles = true;
+    phase.joins = phase.width == 1 && can_join_updates(plan);
     tf_bins_resize(&phase.bins, plan, phase.bucket_cells);
     reserve_tables(&phase, plan);
 
     const int large = phase.bins.launch.group_size;
     const int small = small_group(&phase);
     const int64_t blocks = phase.column_length / phase.span * (2 * phase.pairs / phase.span);
-    TF_TRY(add_step(plan, phase, TF_PARTITION_SPLIT, phase.tiles, large));
+    TF_TRY(add_step(plan, phase, TF_PARTITION_SPLIT, phase.tiles, split_group(&phase, plan)));
     TF_TRY(add_step(plan, phase, TF_PARTITION_COLUMNS, blocks, small));
     TF_TRY(add_step(plan, phase, TF_PARTITION_JOBS,
                     tf_ceil_div(phase.buckets * TF_JOB_HELPERS, small), small));

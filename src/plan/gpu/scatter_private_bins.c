@@ -46,6 +46,8 @@ static bool shape(tf_bins_phase_t *phase, const tf_plan_t *plan, tf_reason_t *wh
     const tf_scatter_t *problem = plan->scatter;
     const tf_tuning_t *tuning = tf_tuning(plan->caps);
     *phase = (tf_bins_phase_t){.form = TF_BINS_PRIVATE,
+                               .range = problem->targets,
+                               .ranges = 1,
                                .counts = tf_bins_need_counts(plan),
                                .has_tally = tf_bins_have_tally(plan),
                                .words = tf_op_acc_bytes(&problem->op) / 4};
@@ -94,7 +96,7 @@ static bool private_bins_suit(const tf_plan_t *plan, tf_reason_t *why) {
         problem->length > 1 && problem->targets <= tuning->private_targets / (1 + problem->fetches);
     const bool gains = problem->width > 1 || has_few_targets ||
                        (tf_bins_lines_are_inner(problem) &&
-                        (!tf_bins_can_be_shared(plan) || problem->op.fold == TF_FOLD_PRODUCT));
+                        (!tf_bins_can_be_shared(plan) || plan->desc->alg == TFOLD_ALG_MUL));
     if (lines < MAX_TEAM || !gains)
         return tf_refuse(
             why, "%" PRId64 " lines of %" PRId64 " targets are served as well by one set of bins",

@@ -6,6 +6,8 @@
 static const tf_tuning_t nvidia = {
     .group_size = 256,
     .long_row_group_size = 512,
+    /* An argmax of 128,256 takes 4.9 us with these, and 6.2 with groups of 512. */
+    .brief_group_size = 64,
     .bins_group_size = 512,
     /* Groups of 64 start too slowly where most keys are empty, and those of 256 wait for their
      * longest key. */
@@ -43,6 +45,8 @@ static const tf_tuning_t nvidia = {
     .bins_unit_bytes = 196 << 10,
     /* Between 2 and 5, either choice is up to a tenth faster. */
     .least_run = 3,
+    /* Three readings of s32 take half as long as a partition, and two of f32 as long. */
+    .bin_ranges = 3,
     /* With as many updates as targets, holding is 2.3x as fast. */
     .held_updates = 4,
     .chunk_waves = 3,
@@ -63,8 +67,8 @@ static const tf_tuning_t nvidia = {
     .few_updates = 1 << 18,
     .walkers_per_unit = 128,
     .nearby_entries = 16,
-    /* Slices of 6 take 0.6x to 0.9x as long as sorted, and those of 8 up to 1.2x. */
-    .partition_width = 6,
+    /* Slices of 6 or 7 take 0.6x to 0.8x as long as sorted, and those of 8 about as long. */
+    .partition_width = 7,
     /* Claims and the sort both still lose at this density. */
     .keys_per_entry = 24,
 };
@@ -91,6 +95,7 @@ static const tf_tuning_t unknown = {
     .sort_items = 4,
     .bins_items = 8,
     .partition_items = 8,
+    .bin_ranges = 2,
     .held_updates = 4,
     .chunk_waves = 3,
     .sort_groups_per_unit = 6,

@@ -6,7 +6,7 @@
 
 typedef struct {
     /* Work-items in a group, before the device's limit. */
-    int group_size, long_row_group_size, bins_group_size, gather_group_size;
+    int group_size, long_row_group_size, brief_group_size, bins_group_size, gather_group_size;
     /* Work-items that keep one compute unit's memory pipeline full. */
     int items_per_unit, column_items_per_unit;
     /* The registers of a work-item that leave room for those, or 0. */
@@ -38,6 +38,9 @@ typedef struct {
     int sort_items, bins_items, partition_items;
     /* Of large local memory, for all the groups of a compute unit. */
     int bins_unit_bytes;
+    /* Groups that may read the same dense updates, each for a range of the targets, unless they
+     * take long over each. */
+    int bin_ranges;
     /* With fewer records than this in a run, a partition's groups each take a compute unit. */
     int least_run;
     /* Up to this many updates for each target, bins hold the last one in place of its number. */
