@@ -72,7 +72,7 @@ void tf_emit_updates(tf_kernel_t *k, const tf_plan_t *plan, bool started) {
     tf_emit_constant(k, "DST_EXACT", problem->op.exact);
     tf_emit_constant(k, "FETCHES", problem->fetches);
     tf_emit_constant(k, "WITH_OLD", problem->with_old);
-    tf_emit_value(k, "STARTED", started);
+    (k->general ? tf_emit_value : tf_emit_constant)(k, "STARTED", started);
     tf_emit_bits(k, "BLANK", problem->blank);
     tf_emit_constant(k, "HAS_SRC", tf_emit_tensor(k, plan, "SRC", TFOLD_ARG_SRC) > 0);
     tf_emit_constant(k, "COUNT_BYTES", tf_emit_tensor(k, plan, "DST_COUNT", TFOLD_ARG_DST_COUNT));

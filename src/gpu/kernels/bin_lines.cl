@@ -100,6 +100,7 @@ TF_INLINE bool load_bins(const call_t *call, uint *bin, loaded_t *loaded, const 
                          index_t tile) {
     const index_t first = tile + local_id();
     const bool whole = tile + ITEMS * GROUP_SIZE <= share->whole_items;
+    uint missing = 0;
     if (whole) {
         TF_UNROLL for (int i = 0; i < ITEMS; i++) {
             const item_t item = update_of(call, share, first + i * GROUP_SIZE);
@@ -111,10 +112,10 @@ TF_INLINE bool load_bins(const call_t *call, uint *bin, loaded_t *loaded, const 
             const spot_t spot = {item.exists ? item.spot.batch : 0,
                                  item.exists ? item.spot.along : 0};
             load_item(call, loaded, i, spot, item.w);
+            missing |= (uint)!item.exists << i;
         }
+        missing = computed_now(missing);
     }
-    /* The rarer cases work their items out again, which spares the registers to keep them. */
-    const index_t again = tile + computed_now(local_id());
     if (are_plain(call, loaded->tuple, ITEMS)) {
         TF_UNROLL for (int i = 0; i < ITEMS; i++) {
             bin[i] = bin_of(call, share, update_of(call, share, first + i * GROUP_SIZE).line,
@@ -122,10 +123,12 @@ TF_INLINE bool load_bins(const call_t *call, uint *bin, loaded_t *loaded, const 
         }
         if (whole) return RANGES == 1;
         TF_UNROLL for (int i = 0; i < ITEMS; i++) {
-            if (!update_of(call, share, again + i * GROUP_SIZE).exists) bin[i] = NO_BIN;
+            if (missing >> i & 1U) bin[i] = NO_BIN;
         }
         return false;
     }
+    /* Working the items out again spares the registers to keep them. */
+    const index_t again = tile + computed_now(local_id());
     TF_UNROLL for (int i = 0; i < ITEMS; i++) {
         const item_t item = update_of(call, share, again + i * GROUP_SIZE);
         const rank_t target = item.exists ? target_of(call, &loaded->tuple[i], item.spot) : NOWHERE;

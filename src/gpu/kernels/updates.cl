@@ -9,7 +9,7 @@
  *            HOLDS_UPDATES              the accumulator is the update itself
  *            HAS_SRC, WITH_OLD, BLANK   as in plan/scatter.h
  *            COUNT_BYTES, WINNER_BYTES  of the optional outputs, or 0
- * Values     STARTED                    the outputs already hold what they do where nothing lands
+ *            STARTED                    the outputs already hold what they do where nothing lands
  */
 #include "gpu/kernels/bad_index.cl"
 #include "gpu/kernels/operator.cl"
