@@ -7,7 +7,7 @@
 
 static tf_cl_functions_t real;
 /* For the trial of large local memory, a failed build is an answer. */
-static bool building_a_trial;
+static _Thread_local bool building_a_trial;
 
 /* The call's result, or an error in its place. */
 #define UNLESS_FAULT(name, ...)                                                                    \
