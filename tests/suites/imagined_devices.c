@@ -115,8 +115,9 @@ static void check_phase(const planning_t *planning, const tf_phase_t *phase) {
     ck_assert_msg(kernel.group_size >= 1 && kernel.group_size <= plan->caps->max_group_size,
                   "%s: %s has groups of %d", line, kernel.name, kernel.group_size);
     if (phase->kind == TF_PHASE_FILL) return;
+    const bool has_bins = phase->kind == TF_PHASE_BINS || phase->kind == TF_PHASE_PARTITION;
     ck_assert_msg(local_bytes_of(plan, phase) <=
-                      tf_max(plan->caps->local_bytes, plan->caps->large_local_bytes),
+                      tf_max(plan->caps->local_bytes, has_bins ? plan->caps->large_local_bytes : 0),
                   "%s: %s exceeds local memory", line, kernel.name);
     ck_assert_msg(plan->caps->atomics32 || !merges_by_atomics(phase), "%s: %s needs atomics", line,
                   kernel.name);

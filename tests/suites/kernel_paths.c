@@ -11,8 +11,10 @@ static const struct {
     /* Crowded buckets, runs that fill a tile, and bad indices. */
     {"--impl=partition --indices=same --alg=mean --data=random", 1, 1},
     {"--impl=partition --indices=zipf --data=special", 2, 3},
+    {"--impl=partition --indices=sorted --alg=update --dt=f16", 1, 1},
     {"--impl=partition --indices=sorted --alg=update --dt=f16", 1, 2},
     {"--impl=partition --indices=wild --alg=max --dt=f64 --inplace=true", 9, 1},
+    {"--impl=partition --indices=zipf --dt=s8 --outputs=count --init=exclude", 3, 1},
     {"--impl=partition --indices=zipf --dt=s64 --data=random --outputs=count --init=exclude", 3, 1},
     {"--impl=partition --indices=sorted --alg=mul --data=special", 4, 1},
     {"--impl=partition --indices=zipf --alg=mul --dt=s32 --data=random", 8, 1},
