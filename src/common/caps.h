@@ -20,7 +20,7 @@ typedef struct {
     int compute_units;
     int max_group_size;
     int64_t local_bytes;
-    /* What one group can have beyond that, when it is alone on its compute unit, or 0. */
+    /* All that a group alone on its compute unit can have, where that is more, or 0. */
     int64_t large_local_bytes;
     int64_t max_argument_bytes;
 } tf_caps_t;

@@ -25,8 +25,7 @@ TF_INLINE bool has_marks(acc_t acc) {
     return !(fabs(acc.product) > 0 && fabs(acc.product) < INFINITY);
 }
 
-/* By the series of atanh, on a mantissa within a factor of sqrt(2) of 1. It takes half the time of
- * the built-in log2(). */
+/* By the series of atanh, on a mantissa within a factor of sqrt(2) of 1. */
 TF_INLINE long fixed_log2(double x) {
     const long exponent = (as_long(x) - 0x3fe6a09e00000000L) >> 52;
     const double mantissa = as_double(as_long(x) - (exponent << 52));

@@ -33,7 +33,7 @@ typedef struct __attribute__((aligned(16))) {
     /* For each run that has items, from 1 on: how far its records lie from its slots. */
     uint shifts[1 + WINDOW];
     rank_t sums[2][SUM_ROOM];
-    /* Where a full tile ended the slots. */
+    /* Where a step ends whose runs do not all fit. */
     uint items, tile;
 } walk_room_t;
 

@@ -128,10 +128,6 @@ static bool shape_buckets(tf_partition_phase_t *phase, const tf_plan_t *plan, in
                      phase->buckets);
 }
 
-static int small_group(const tf_partition_phase_t *phase) {
-    return (int)tf_min(phase->bins.launch.group_size, (int64_t)4 * phase->span);
-}
-
 /* With more records of two words, a work-item of the split runs out of registers. */
 static int split_group(const tf_partition_phase_t *phase, const tf_plan_t *plan) {
     const int most_items = record_words(phase) > 1 ? 8 : 16;
@@ -229,7 +225,7 @@ static tfold_status_t partition_build(tf_plan_t *plan) {
     reserve_tables(&phase, plan);
 
     const int large = phase.bins.launch.group_size;
-    const int small = small_group(&phase);
+    const int small = (int)tf_min(large, (int64_t)4 * phase.span);
     const int64_t blocks = phase.column_length / phase.span * (2 * phase.pairs / phase.span);
     TF_TRY(add_step(plan, phase, TF_PARTITION_SPLIT, phase.tiles, split_group(&phase, plan)));
     TF_TRY(add_step(plan, phase, TF_PARTITION_COLUMNS, blocks, small));

@@ -54,7 +54,8 @@ static const tf_tuning_t nvidia = {
     .bins_groups_per_unit = 2,
     .private_group_size = 128,
     .private_updates = 8,
-    /* Products into 256 targets take twice as long as in shared bins, and sums into two half. */
+    /* Against shared bins, products into 256 targets take twice the time, and sums into two
+     * targets half the time. */
     .private_targets = 32,
     .private_items = 4,
     .gather_unroll = 4,
